@@ -1,0 +1,28 @@
+"""Exact, fast C4.5, grafting and CART, and a reproducible test of Occam's razor."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use: scikit-learn alone takes a second, which the pipeline never needs.
+_HOMES = {
+    "C45Classifier": "estimators.c45",
+    "CARTClassifier": "estimators.cart",
+    "CARTRegressor": "estimators.cart",
+    "CompressionClassifier": "estimators.compression",
+    "blocks": "estimators.measures",
+    "k_complexity": "estimators.measures",
+    "load": "estimators.loading",
+    "read_table": "data.read",
+    "select_tree": "estimators.measures",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The pipeline: its stages, its statistics and its report."""

@@ -1,0 +1,1 @@
+"""One tree type, one grower and one router, with pruning, grafting and export."""
