@@ -1,11 +1,9 @@
 """Get a data file from the first source that has the right bytes."""
 
 import hashlib
-import lzma
 import shutil
 import time
 import zipfile
-import zlib
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
@@ -150,9 +148,8 @@ def _unzip(file: IO[bytes], member: str) -> Iterator[bytes]:
                 with archive.open(min(matches, key=len)) as content:
                     yield from _chunks(content)
                 return
-    # zipfile passes on its decompressors' errors, and raises RuntimeError for encryption.
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError) as e:
-        raise InputError(f"not a readable zip ({e})") from None
+    except Exception as error:  # zipfile and its decompressors raise errors of many kinds
+        raise InputError(f"not a readable zip ({error})") from None
     raise InputError(f"no such member; the zip holds {listed(names)}")
 
 
