@@ -1,43 +1,85 @@
 """Read a file as a typed table."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
 
 import pandas as pd
 
-from occamtree.data.read.columns import find_column
+from occamtree.data.companions import companions
+from occamtree.data.read.frame import typed_frame
+from occamtree.data.read.options import Options, as_texts
+from occamtree.errors import InputError
 from occamtree.files import PathLike
+
+_FORMAT_OF_MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel"}
+_FORMAT_OF_SUFFIX = {".arff": "arff", ".names": "c45", ".parquet": "parquet", ".xlsx": "excel"}
 
 
 def read_table(
     path: PathLike,
     *,
-    names: Sequence[str] | None = None,
-    discrete: Sequence[str] = (),
-    continuous: Sequence[str] = (),
-    dates: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    only: Sequence[str] | None = None,
-    missing_values: Sequence[str] | None = None,
+    names: Iterable[str] | None = None,
+    discrete: Iterable[str] = (),
+    continuous: Iterable[str] = (),
+    dates: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    only: Iterable[str] | None = None,
+    missing_values: Iterable[object] | None = None,
     sheet: str | int | None = None,
     date_format: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV file as columns of numbers and categories."""
-    frame = pd.read_csv(
-        path, names=names, dtype=str, keep_default_na=False, skipinitialspace=True,
-        na_values=["", "?", *(missing_values or ())], encoding=encoding,
-    )  # fmt: skip
-    levels = {find_column(name, frame.columns) for name in discrete}
-    frame = frame.drop(columns=[find_column(name, frame.columns) for name in ignore])
-    if only is not None:
-        frame = frame[[find_column(name, frame.columns) for name in only]]
-    for name in frame.columns:
-        text = frame[name]
-        if name in levels or pd.to_numeric(text.dropna(), errors="coerce").isna().any():
-            frame[name] = text.astype("category")
-        else:
-            numbers = text.astype("float64")
-            frame[name] = numbers.astype("int64") if (numbers % 1 == 0).all() else numbers
-    frame.attrs["notes"] = []
-    return frame
+    """Read CSV, TSV, Excel, Parquet, ARFF or C4.5 files as numbers, categories and dates.
+
+    `attrs["notes"]` of the result lists what the reader decided, and `attrs["target"]` names
+    the target if the format declares one. What is ambiguous raises `InputError`.
+
+    Parameters
+    ----------
+    names : the column names of a file that has no header.
+    discrete, continuous, dates : columns whose kind is given, not inferred.
+    ignore : columns to drop unread.
+    only : the columns to read; all others are dropped unread.
+    missing_values : further spellings of a missing value, such as -999.
+    sheet : a workbook's sheet, by name or by position from 1.
+    date_format : a `strptime` format, such as "%d/%m/%Y".
+    decimal : "." or ",".
+    encoding : needed for text that is neither Unicode nor Windows-1252.
+    """
+    options = Options(
+        names=None if names is None else as_texts(names),
+        discrete=as_texts(discrete),
+        continuous=as_texts(continuous),
+        dates=as_texts(dates),
+        ignore=as_texts(ignore),
+        only=None if only is None else as_texts(only),
+        missing_values=as_texts(missing_values),
+        sheet=sheet,
+        date_format=date_format,
+        decimal=decimal,
+        encoding=encoding,
+    )
+    file = Path(path).expanduser()
+    try:
+        # Imported on demand, so that a CSV file never waits for another format's library.
+        reader = import_module(f"{__name__}.{_format(file, options)}")
+        return typed_frame(reader.read(file, options), options)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{file} cannot be read: {cause}") from error
+
+
+def _format(file: Path, options: Options) -> str:
+    """The module that reads `file`. Content outranks the name, which downloads often lack."""
+    if not file.is_file():
+        raise InputError(f"{file}: {'not a regular file' if file.exists() else 'no such file'}")
+    with file.open("rb") as stream:
+        magic = stream.read(4)
+    if not magic:
+        raise InputError(f"{file} is empty")
+    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+    other = "c45" if options.names is None and companions(file) else "delimited"
+    return _FORMAT_OF_MAGIC.get(magic) or _FORMAT_OF_SUFFIX.get(suffix, other)

@@ -1,8 +1,12 @@
 """Find columns by the names that people type."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
+from occamtree.data.read.options import Options
+from occamtree.data.read.raw import Column, RawTable
 from occamtree.errors import InputError, listed, unknown
 
 
@@ -11,8 +15,8 @@ def find_column(name: str, columns: Iterable[str]) -> str:
     known = list(columns)
     if name in known:
         return name
-    wanted = _key(name)
-    matches = [column for column in known if _key(column) == wanted]
+    wanted = name_key(name)
+    matches = [column for column in known if name_key(column) == wanted]
     if len(matches) > 1:
         raise InputError(f"column {name!r} could be any of {listed(matches)}; spell it exactly")
     if not matches:
@@ -20,5 +24,34 @@ def find_column(name: str, columns: Iterable[str]) -> str:
     return matches[0]
 
 
-def _key(name: object) -> str:
+def name_key(name: object) -> str:
+    """What two spellings of one name have in common."""
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def select(table: RawTable, options: Options) -> list[Column]:
+    """The wanted columns in the file's order, with the kinds that the options give them."""
+    known = dict.fromkeys(column.name for column in table.columns)
+
+    def find(names: Iterable[str]) -> list[str]:
+        try:
+            return [name if name in known else find_column(name, known) for name in names]
+        except InputError as error:
+            raise InputError(f"{table.place}: {error}") from None
+
+    kinds: dict[str, str] = {}
+    for kind in ("discrete", "continuous", "dates"):
+        for name in find(getattr(options, kind)):
+            if kinds.setdefault(name, kind) != kind:
+                raise InputError(
+                    f"{table.place}: column {name!r} is listed under both {kinds[name]} and {kind}"
+                )
+    wanted = set(known if options.only is None else find(options.only)) - set(find(options.ignore))
+    columns = [column for column in table.columns if column.name in wanted]
+    for name, count in Counter(column.name for column in columns).items():
+        if count > 1:
+            raise InputError(
+                f"{table.place}: {count} columns are called {name!r}; "
+                "rename them, or list the name under ignore"
+            )
+    return [replace(column, kind=kinds.get(column.name, column.kind)) for column in columns]

@@ -1,0 +1,97 @@
+"""Turn the wanted columns of a raw table into a DataFrame."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from occamtree.data.read.cells import Cells
+from occamtree.data.read.columns import select
+from occamtree.data.read.dates import UNIT
+from occamtree.data.read.infer import Values, from_text
+from occamtree.data.read.numbers import narrowed, plain_integers
+from occamtree.data.read.options import Options
+from occamtree.data.read.raw import Column, RawTable
+from occamtree.errors import InputError
+
+_THREADED_CELLS = 1_000_000
+
+
+def typed_frame(table: RawTable, options: Options) -> pd.DataFrame:
+    rows = len(table.columns[0].cells) if table.columns else 0
+    if not rows:
+        raise InputError(f"{table.place} has no rows of data")
+    columns = select(table, options)
+    convert = partial(_typed, table=table, options=options)
+    if rows * len(columns) < _THREADED_CELLS:
+        results = list(map(convert, columns))
+    else:
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            results = list(pool.map(convert, columns))
+    data = {column.name: values for column, (values, _) in zip(columns, results, strict=True)}
+    frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
+    frame.attrs["notes"] = table.notes + [note for _, notes in results for note in notes]
+    if table.target in data:
+        frame.attrs["target"] = table.target
+    return frame
+
+
+def _typed(column: Column, table: RawTable, options: Options) -> tuple[Values, list[str]]:
+    """A column's values, and what was decided about them."""
+    if column.kind == "text":
+        raise InputError(
+            f"{table.place}: column {column.name!r} is free text, which a tree cannot test; "
+            "list it under ignore, or under discrete to make each text a level"
+        )
+    notes: list[str] = []
+    values = _direct(column)
+    if values is None:
+        cells = Cells(column.name, _as_text(column, table.place), table.locate)
+        values, notes = from_text(cells, column, table, options), cells.notes
+    if options.missing_values and isinstance(values, np.ndarray) and values.dtype.kind in "if":
+        values = _without(values, options.missing_values)
+    return values, notes
+
+
+def _direct(column: Column) -> np.ndarray | None:
+    """The values of a column that needs no inference."""
+    cells, stored = column.cells, column.cells.type
+    if column.kind in (None, "continuous"):
+        if pa.types.is_signed_integer(stored) and not cells.null_count:
+            return cells.to_numpy().astype(np.int64)
+        if pa.types.is_floating(stored):
+            chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
+            return narrowed(np.concatenate(chunks, dtype=np.float64))
+        if pa.types.is_string(stored):
+            return plain_integers(cells)
+    if column.kind in (None, "dates") and (
+        pa.types.is_timestamp(stored) or pa.types.is_date(stored)
+    ):
+        return cells.to_numpy().astype(UNIT)
+    return None
+
+
+def _as_text(column: Column, place: str) -> pa.ChunkedArray:
+    cells = column.cells
+    if pa.types.is_dictionary(cells.type) and not pa.types.is_binary(cells.type.value_type):
+        return cells
+    try:
+        return cells.cast(pa.large_string())
+    except pa.ArrowException:
+        raise InputError(
+            f"{place}: column {column.name!r} holds {cells.type}, not numbers, text or dates; "
+            "list it under ignore"
+        ) from None
+
+
+def _without(values: np.ndarray, missing_values: tuple[str, ...]) -> np.ndarray:
+    """Blank out the numbers that stand for missing, however they are written: -9 or -9.0."""
+    numbers = []
+    for text in missing_values:
+        with suppress(ValueError):
+            numbers.append(float(text))
+    missing = np.isin(values, numbers)
+    return np.where(missing, np.nan, values) if missing.any() else values

@@ -1,0 +1,163 @@
+"""Find where a table starts among a file's first rows, and what its columns are called."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_high
+
+from occamtree.data.read.columns import name_key
+from occamtree.data.read.options import Options
+from occamtree.data.read.raw import Record
+from occamtree.data.read.spellings import PLACEHOLDERS, is_value
+from occamtree.errors import InputError
+from occamtree.limits import check_limit
+
+HEAD_ROWS = 100  # how many rows a reader should show to `find_header`
+
+_TYPED_ROWS = 20
+
+
+@dataclass
+class Header:
+    names: list[str]  # "" where a column has no name
+    first_line: int | None  # of the data
+    origin: str  # of the width, to finish "14 fields, but ... has 13"
+    notes: list[str] = field(default_factory=list)
+
+
+def find_header(head: list[Record], options: Options, place: object, unit: str) -> Header:
+    """Tell titles, header and data apart. `unit` is what the file has: "line" or "row"."""
+    records = [(line, [cell.strip() for cell in row]) for line, row in head]
+    records = [(line, row) for line, row in records if any(row)]
+    if not records:
+        raise InputError(f"{place} is empty")
+    check_limit("columns", max(len(row) for _, row in records), place)
+    sample = _Sample(records)
+    at, sure = sample.given_header(options.names) if options.names else sample.header(options)
+    top = sample.first_untitled() if at is None else at
+    line, row = records[top]
+    notes = []
+    if top:
+        notes.append(f"Skipped the text above {unit} {line}, where the table starts.")
+    if options.names:
+        names, origin = list(options.names), "the list of names"
+    elif at is None:
+        names, origin = [""] * len(row), f"{unit} {line}"
+        notes.append("Found no header, so the columns are called column1, column2 and so on.")
+    else:
+        names = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+        while len(names) > sample.width and not names[-1]:
+            names.pop()
+        origin = "the header"
+    if at is not None and not sure:
+        notes.append(f"Took {unit} {line} as the header; if it is data, give names.")
+    data = records[top if at is None else at + 1 :]
+    return Header(names, data[0][0] if data else None, origin, notes)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _known(cell: str) -> bool:
+    return cell.lower() not in PLACEHOLDERS
+
+
+class _Sample:
+    """The first rows that are not blank, and what is usual among them."""
+
+    def __init__(self, records: list[Record]) -> None:
+        self.lines = [line for line, _ in records]
+        self.rows = [row for _, row in records]
+        widths = Counter(len(row) for row in self.rows if len(row) > 1)
+        self.width = widths.most_common(1)[0][0] if widths else 1
+        self.full = [row for row in self.rows if len(row) >= self.width]
+        self.filled = median_high(map(_filled, self.full))
+
+    def given_header(self, names: tuple[str, ...]) -> tuple[int | None, bool]:
+        """With names given, a header is skipped only if it repeats them."""
+        top = self.first_untitled()
+        same = list(map(name_key, self.rows[top])) == list(map(name_key, names))
+        return (top if same else None), True
+
+    def header(self, options: Options) -> tuple[int | None, bool]:
+        """The header's position if there is one, and whether that is beyond doubt."""
+        last = self.full[1:][-_TYPED_ROWS:] or self.full
+        typed = [
+            column
+            for column in range(self.width)
+            if (cells := [row[column] for row in last if _known(row[column])])
+            and 2 * sum(map(is_value, cells)) > len(cells)
+        ]
+        at, sure = self._above_values(typed) if typed else self._above_words()
+        if at is None or not sure:
+            # A row that holds the columns which the caller asks for is the header after all.
+            top = self.first_untitled() if at is None else at
+            asked = {*(options.only or ()), *options.discrete, *options.continuous, *options.dates}
+            if asked and set(map(name_key, asked)) <= set(map(name_key, self.rows[top])):
+                return top, True
+        return at, sure
+
+    def first_untitled(self) -> int:
+        return next((at for at, row in enumerate(self.rows) if not self._is_title(row)), 0)
+
+    def _is_title(self, row: list[str]) -> bool:
+        if row[0].startswith("# ") and len(row) != self.width:
+            return True
+        if _filled(row) > 1 or self.width == 1 or is_value(max(row)):
+            return False
+        return len(row) < self.width or self.filled > 2 or row[0].startswith("sep=")
+
+    def _above_values(self, typed: list[int]) -> tuple[int | None, bool]:
+        """The header has words where the rows below have numbers or dates."""
+        candidates = []
+        for at, row in enumerate(self.rows):
+            if self._is_title(row):
+                continue
+            cells = [row[column] for column in typed if column < len(row) and _known(row[column])]
+            values = [cell for cell in cells if is_value(cell)]
+            words = len(cells) - len(values)
+            if words >= max(len(values), 1) or _are_labels(values, words):
+                candidates.append((self._merit(at), at, not values))
+            elif len(row) >= self.width and 2 * _filled(row) > self.filled:
+                break
+        if not candidates:
+            return None, True
+        _, at, sure = max(candidates, key=lambda candidate: candidate[0])
+        return at, sure
+
+    def _merit(self, at: int) -> tuple[bool, int, bool]:
+        """A header is as wide as the table, names most columns, and may follow a blank line."""
+        row = self.rows[at]
+        after_gap = at > 0 and self.lines[at] > self.lines[at - 1] + 1
+        return _filled(row) <= self.width <= len(row), len(set(row) - {""}), after_gap
+
+    def _above_words(self) -> tuple[int | None, bool]:
+        """Among words alone, a header's cells are those that never come again."""
+        at = self.first_untitled()
+        while at + 1 < len(self.rows) and 2 * _filled(self.rows[at]) < self.filled:
+            at += 1
+        row = self.rows[at]
+        below = [other for other in self.rows[at + 1 :] if len(other) >= len(row)]
+        if below.count(row) == 1 and len(row) > 1:  # files that were joined, headers and all
+            others = [other for other in below if other != row]
+            if others and not any(a == b for o in others for a, b in zip(row, o, strict=False)):
+                return at, False
+        columns = list(zip(row, *below, strict=False))
+        again = sum(_known(first) and first in rest for first, *rest in columns)
+        repeating = sum(len(set(rest)) < len(rest) for _, *rest in columns)
+        if again and 2 * again >= repeating:
+            return None, True
+        return at, not again and repeating > 1
+
+
+def _are_labels(values: list[str], words: int) -> bool:
+    """Whether numbers are column names: 0, 1, 2 or years, or a rising series beside a word."""
+    if len(values) < 2 or not all(value.isdecimal() and len(value) < 10 for value in values):
+        return False
+    numbers = [int(value) for value in values]
+    steps = {after - before for before, after in pairwise(numbers)}
+    if steps == {1} and (1900 <= numbers[0] <= 2100 or (numbers[0] == 0 and len(numbers) > 2)):
+        return True
+    return words > 0 and min(steps) > 0

@@ -1,0 +1,160 @@
+"""Numbers from text."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from occamtree.data.read.cells import Cells, as_mask, matches
+from occamtree.data.read.raw import RawTable
+from occamtree.data.read.spellings import AMBIGUOUS, GROUPERS, SPACES, UNITS, number_pattern
+
+_PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
+_EXACT = 2**53  # floats hold every whole number up to this
+_EVIDENCE_ROWS = 200
+
+
+def narrowed(values: np.ndarray) -> np.ndarray:
+    """Floats as integers if all are whole."""
+    for part in (values[:64], values):  # the first few usually settle it
+        if not ((np.abs(part) <= _EXACT) & (part == np.rint(part))).all():
+            return values
+    return values.astype(np.int64)
+
+
+def plain_integers(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """A short cut for complete columns of whole numbers that have no leading zeros."""
+    if not cells[0].is_valid or not re.fullmatch(r"-?[0-9]+", cells[0].as_py()):
+        return None
+    values, start = np.empty(len(cells), np.int64), 0
+    for chunk in cells.chunks:
+        try:
+            numbers = chunk.cast(pa.int64()).to_numpy()
+        except pa.ArrowInvalid:
+            return None
+        # Only "0" itself may start with a zero: that rules out 007, 00 and 0x1F.
+        zeros = chunk.filter(pc.starts_with(chunk, "0"))
+        if len(zeros) and pc.max(pc.binary_length(zeros)).as_py() > 1:
+            return None
+        values[start : start + len(chunk)] = numbers
+        start += len(chunk)
+    return values
+
+
+def file_decimal(table: RawTable) -> str | None:
+    """The decimal mark that a file's other numbers show, for a column that fits both."""
+    if table.delimiter == ",":
+        return "."
+    seen = set()
+    for column in table.columns:
+        cells = column.cells[:_EVIDENCE_ROWS]
+        if pa.types.is_floating(cells.type):
+            seen.add(".")
+        elif column.decimal is None:
+            texts = [text.strip() for text in cells.to_pylist() if text]
+            point, comma = (
+                sum(re.fullmatch(_PATTERNS[mark], text) is not None for text in texts)
+                for mark in ".,"
+            )
+            if point != comma and 2 * max(point, comma) > len(texts):
+                seen.add("." if point > comma else ",")
+    return seen.pop() if len(seen) == 1 else None
+
+
+@dataclass
+class Numbers:
+    """A column's texts, read as numbers as far as they go."""
+
+    cells: Cells
+    bare: pa.Array  # the texts without unit, and with an ordinary minus sign in front
+    unit: str
+    decimal: str | None  # None if both marks fit equally well
+    valid: np.ndarray
+
+    @classmethod
+    def find(cls, cells: Cells, decimal: str | None) -> "Numbers":
+        if not pc.any(pc.match_substring_regex(cells.lower, "[0-9]|inf")).as_py():
+            return cls(cells, cells.texts, "", ".", np.zeros(len(cells.texts), bool))
+        plain = matches(cells.texts, r"-?[0-9]*\.?[0-9]*|\?")
+        if plain.all() and decimal != ",":  # as most columns are
+            valid = ~cells.among(("", "?", "-", ".", "-."))
+            if decimal is None and not matches(cells.texts, AMBIGUOUS.pattern + "|[^.]*").all():
+                decimal = "."
+            return cls(cells, cells.texts, "", decimal, valid)
+        bare, unit, same_unit = _without_unit(cells)
+        fits = {mark: matches(bare, _PATTERNS[mark]) & same_unit for mark in decimal or ".,"}
+        best = max(fits, key=lambda mark: cells.rows(fits[mark]))
+        undecided = decimal is None and (fits["."] == fits[","]).all()
+        return cls(cells, bare, unit, None if undecided else best, fits[best])
+
+    def are_codes(self) -> bool:
+        """Whether all are unsigned and whole, and some have leading zeros."""
+        texts = self.cells.texts.filter(self.valid)
+        padded = as_mask(pc.starts_with(texts, "0")) & (pc.binary_length(texts).to_numpy() > 1)
+        return bool(padded.any() and matches(texts, "[0-9]+").all())
+
+    def values(self, missing: np.ndarray, table: RawTable) -> np.ndarray:
+        """The number in each row, rounded correctly."""
+        known = self.valid & ~missing
+        texts = self.bare.filter(known)
+        if not matches(texts, r"[^.,\s'\x80-\x{10FFFF}]*").all():
+            texts = self._standard(texts, known, table)
+        if self.unit == "%":
+            texts = pc.replace_substring_regex(texts, "^([^eE]*[0-9.])$", r"\1e-2")
+            self.cells.notes.append(f"Read the percentages in {self.cells.name!r} as fractions.")
+        distinct = np.full(len(known), np.nan)
+        distinct[known] = texts.cast(pa.float64()).to_numpy()
+        if self.cells.rows(~known) == 0 and matches(texts, "-?[0-9]{1,18}").all():
+            whole = np.zeros(len(known), np.int64)  # exact even where floats are not
+            whole[known] = texts.cast(pa.int64()).to_numpy()
+            return whole[self.cells.codes]
+        return narrowed(distinct[self.cells.codes])
+
+    def _standard(self, texts: pa.Array, known: np.ndarray, table: RawTable) -> pa.Array:
+        """`texts` with a decimal point and no grouping."""
+        decimal = self.decimal or self._settle(known, table)
+        grouping = "[" + GROUPERS + ("," if decimal == "." else ".") + "]"
+        texts = pc.replace_substring_regex(texts, grouping, "")
+        return pc.replace_substring(texts, ",", ".") if decimal == "," else texts
+
+    def _settle(self, known: np.ndarray, table: RawTable) -> str:
+        """Decide whether 1.234 and 1,234 are about one or about a thousand."""
+        points, commas = (known & as_mask(pc.match_substring(self.bare, mark)) for mark in ".,")
+        if not (points | commas).any():
+            return "."
+        decimal = file_decimal(table)
+        if decimal is None and (commas.any() or table.delimiter == ";"):
+            raise self.cells.error(
+                points | commas,
+                "could have a decimal mark or a thousands separator; set decimal to '.' or ','",
+            )
+        if (points if decimal == "," else commas).any():
+            mark = "points" if decimal == "," else "commas"
+            self.cells.notes.append(
+                f"Read the {mark} in {self.cells.name!r} as thousands separators; "
+                "set decimal if they are not."
+            )
+        return decimal or "."
+
+
+def _without_unit(cells: Cells) -> tuple[pa.Array, str, np.ndarray]:
+    """The texts without the commonest unit, that unit, and which texts agree with it."""
+    bare = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
+    # Accountants write -5 as (5) or 5-, but among labels these are labels.
+    if matches(bare, r".*[0-9][.,][0-9].*|[0-9]+").any():
+        bare = pc.replace_substring_regex(bare, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
+    if not pc.any(pc.match_substring_regex(bare, f"[{UNITS}]")).as_py():
+        return bare, "", np.ones(len(bare), bool)
+    having = {unit: as_mask(pc.match_substring(bare, unit)) for unit in UNITS}
+    unit = max(having, key=lambda each: cells.rows(having[each]))
+    symbol = f"[{SPACES}]*[{unit}][{SPACES}]*"
+    bare = pc.replace_substring_regex(bare, f"^([+-]?){symbol}(.*)$|^(.*?){symbol}$", r"\1\2\3")
+    if unit != "%":
+        return bare, unit, np.ones(len(bare), bool)
+    # 5 beside 5% could mean either, so the rarer of the two is not taken as a number.
+    percent = having[unit] & ~as_mask(pc.match_substring_regex(bare, "[eE]"))
+    if 2 * cells.rows(percent) > cells.rows(matches(bare, ".*[0-9].*")):
+        return bare, unit, percent
+    return bare, "", ~having[unit]

@@ -1,0 +1,52 @@
+"""How people write numbers, dates and missing values; patterns suit both `re` and Arrow."""
+
+import re
+
+ALWAYS_MISSING = frozenset({"", "?"})
+SPREADSHEET_ERRORS = frozenset(
+    {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
+)
+# In lower case. These are missing in a column of any inferred kind,
+MISSING = ALWAYS_MISSING | SPREADSHEET_ERRORS | {"n/a", "nan", "null", "<na>", "nat", "\\n"}
+# and these only among numbers, dates and booleans, since they can be real levels.
+DOUBTFUL = frozenset({"na", "none", "n.a.", "missing"})
+PLACEHOLDERS = MISSING | DOUBTFUL | {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}
+
+UNITS = "$€£¥₹%"
+SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+GROUPERS = SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
+
+
+def number_pattern(decimal: str) -> str:
+    """A number with this decimal mark; the other mark or a space may group thousands."""
+    other = "," if decimal == "." else "."
+    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*[{other}{GROUPERS}][0-9]{{3}})+"
+    digits = rf"(?:(?:{grouped}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return rf"[+-]?(?:{digits}(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))"
+
+
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]*"
+_YEAR = r"(?:[0-9]{4}|[0-9]{2})"
+_DAYS = (
+    r"[12][0-9]{3}[-/.][0-9]{1,2}[-/.][0-9]{1,2}",
+    r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])",
+    r"[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}",
+    r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}",
+    r"[0-9]{2}\.[0-9]{2}\.[0-9]{2}",
+    rf"[0-9]{{1,2}}[- ]{_MONTH}[- ]{_YEAR}",
+    rf"{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}",
+)
+DATE_PATTERN = rf"(?:{'|'.join(_DAYS)})(?:,?[T ][0-9]{{1,2}}:[0-9]{{2}}.*)?"
+
+# Could be a thousand and more, or one and a fraction.
+AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+_NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
+_VALUE = re.compile(
+    rf"[-(\N{{MINUS SIGN}}]?[{UNITS}]? ?{_NUMBER}\s?[{UNITS}]?[-)]?|{DATE_PATTERN}|(?i:true|false)"
+)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a trimmed cell looks like a number, date or boolean, rather than a word."""
+    return _VALUE.fullmatch(cell) is not None

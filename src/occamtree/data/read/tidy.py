@@ -1,0 +1,84 @@
+"""Remove the rows and columns of a sheet or text file that hold no data."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.read.spellings import is_value
+
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal):?")
+_FOOTER_ROWS = 10
+
+
+def tidy(table: RawTable) -> RawTable:
+    """Drop blank rows, repeated headers, totals and footnotes; name or drop unnamed columns."""
+    columns, notes = table.columns, list(table.notes)
+    blank = _rows_where(columns, lambda column: "")
+    drop = blank
+    if len(columns) > 1 and any(column.name for column in columns):
+        repeats = _rows_where(columns, lambda column: column.name)
+        if len(repeats):
+            notes.append(f"Skipped the header where it comes again ({table.locate(repeats[0])}).")
+            drop = np.union1d(drop, repeats)
+    keep = np.ones(len(columns[0].cells), bool)
+    keep[drop] = False
+    for row, what in _footer(columns, np.flatnonzero(keep)[-_FOOTER_ROWS:], blank):
+        notes.append(f"Skipped {what} ({table.locate(row)}).")
+        keep[row] = False
+
+    locate = table.locate
+    if not keep.all():
+        columns = [replace(column, cells=column.cells.filter(keep)) for column in columns]
+        locate = lambda row: table.locate(int(np.flatnonzero(keep)[row]))  # noqa: E731
+    columns = [
+        replace(column, name=column.name or f"column{position}")
+        for position, column in enumerate(columns, 1)
+        if column.name or not _equal(column.cells, "").all()
+    ]
+    return replace(table, columns=columns, locate=locate, notes=notes)
+
+
+def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
+    if pa.types.is_floating(cells.type):
+        return np.zeros(len(cells), bool) if text else cells.is_null().to_numpy()
+    return pc.equal(pc.utf8_trim_whitespace(cells.cast(pa.string())), text).to_numpy()
+
+
+def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
+    """The rows in which each column has its `text`. One column usually rules out all."""
+    first, *others = sorted(columns, key=lambda column: not pa.types.is_floating(column.cells.type))
+    rows = np.flatnonzero(_equal(first.cells, text(first)))
+    for column in others:
+        if not len(rows):
+            break
+        rows = rows[_equal(column.cells.take(rows), text(column))]
+    return rows
+
+
+def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[tuple[int, str]]:
+    """Those of the `last` rows that are footnotes below a blank row, or totals."""
+
+    def filled(row: int) -> list[tuple[Column, str]]:
+        cells = ((column, column.cells[row].as_py()) for column in columns)
+        return [(c, text) for c, cell in cells if cell is not None and (text := str(cell).strip())]
+
+    rows, found = last.tolist(), []
+    below_gap = [row for row in rows[1:] if row - 1 in blank]
+    if len(columns) > 2:
+        for start in below_gap:
+            tail = [filled(row) for row in rows if row >= start]
+            if all(len(cells) == 1 and not is_value(cells[0][1]) for cells in tail):
+                found = [(row, "a footnote") for row in rows if row >= start]
+                rows = [row for row in rows if row < start]
+                break
+    if len(rows) > 2:
+        (column, label), *rest = filled(rows[-1])
+        numbers = rest and all(is_value(text) for _, text in rest)
+        if numbers and _TOTAL.fullmatch(label) and _equal(column.cells, label).sum() == 1:
+            found.insert(0, (rows[-1], "a row of totals"))
+    return found
