@@ -47,7 +47,7 @@ def read(path: Path, options: Options) -> RawTable:
         raise InputError(
             f"{place}: {sheet.width} columns, but {header.origin} has {len(header.names)}"
         )
-    first = header.first_line or top + len(values)
+    first = header.first_line
     rows = values[first - top :]
     cells = transpose(([_text(value, mark) for value in row] for row in rows), sheet.width, place)
     columns = [Column(name, each) for name, each in zip(header.names, cells, strict=True)]

@@ -12,7 +12,7 @@ from occamtree.data.read.cells import Cells
 from occamtree.data.read.columns import select
 from occamtree.data.read.dates import UNIT
 from occamtree.data.read.infer import Values, from_text
-from occamtree.data.read.numbers import narrowed, plain_integers
+from occamtree.data.read.numbers import narrowed
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.errors import InputError
@@ -53,7 +53,22 @@ def _typed(column: Column, table: RawTable, options: Options) -> tuple[Values, l
         values, notes = from_text(cells, column, table, options), cells.notes
     if options.missing_values and isinstance(values, np.ndarray) and values.dtype.kind in "if":
         values = _without(values, options.missing_values)
+    if column.kind is None and _may_be_days(values):
+        notes.append(
+            f"Read {column.name!r} as numbers; if they are a spreadsheet's dates, "
+            "list it under dates."
+        )
     return values, notes
+
+
+def _may_be_days(values: Values) -> bool:
+    """Whether a column looks like dates that lost their format: day numbers of 2000 to 2039."""
+    if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
+        return False
+    first = values[:1000][~np.isnan(values[:1000])]
+    return (
+        len(first) > 5 and first.min() >= 36_526 and first.max() <= 51_135 and not (first % 1).any()
+    )
 
 
 def _direct(column: Column) -> np.ndarray | None:
@@ -63,10 +78,10 @@ def _direct(column: Column) -> np.ndarray | None:
         if pa.types.is_signed_integer(stored) and not cells.null_count:
             return cells.to_numpy().astype(np.int64)
         if pa.types.is_floating(stored):
-            chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
-            return narrowed(np.concatenate(chunks, dtype=np.float64))
-        if pa.types.is_string(stored):
-            return plain_integers(cells)
+            # Arrow's own memory is read-only, and a caller may edit the frame.
+            return np.require(
+                narrowed(cells.to_numpy().astype(float, copy=False)), requirements="W"
+            )
     if column.kind in (None, "dates") and (
         pa.types.is_timestamp(stored) or pa.types.is_date(stored)
     ):

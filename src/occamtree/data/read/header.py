@@ -1,5 +1,6 @@
 """Find where a table starts among a file's first rows, and what its columns are called."""
 
+import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,12 +17,13 @@ from occamtree.limits import check_limit
 HEAD_ROWS = 100  # how many rows a reader should show to `find_header`
 
 _TYPED_ROWS = 20
+_UNIT = re.compile(r"[-%$€£]|[(\[][^0-9()\[\]]+[23]?[)\]]")
 
 
 @dataclass
 class Header:
     names: list[str]  # "" where a column has no name
-    first_line: int | None  # of the data
+    first_line: int  # of the data
     origin: str  # of the width, to finish "14 fields, but ... has 13"
     notes: list[str] = field(default_factory=list)
 
@@ -53,7 +55,19 @@ def find_header(head: list[Record], options: Options, place: object, unit: str) 
     if at is not None and not sure:
         notes.append(f"Took {unit} {line} as the header; if it is data, give names.")
     data = records[top if at is None else at + 1 :]
-    return Header(names, data[0][0] if data else None, origin, notes)
+    if at is not None and len(data) > 1 and _are_units(data[0][1], data[1][1]):
+        notes.append(f"Skipped {unit} {data.pop(0)[0]}, which holds units.")
+    if not data:
+        raise InputError(f"{place} has no rows of data")
+    return Header(names, data[0][0], origin, notes)
+
+
+def _are_units(row: list[str], below: list[str]) -> bool:
+    """Whether a row has nothing but the likes of (kg) and %, each above a number."""
+    pairs = zip(row, below, strict=False)
+    return all(
+        _UNIT.fullmatch(a) and (is_value(b) or not _known(b)) for a, b in pairs if a
+    ) and any(map(is_value, below))
 
 
 def _filled(row: list[str]) -> int:
@@ -90,6 +104,8 @@ class _Sample:
             if (cells := [row[column] for row in last if _known(row[column])])
             and 2 * sum(map(is_value, cells)) > len(cells)
         ]
+        if typed == [0] and not self.rows[self.first_untitled()][0]:
+            typed = []  # row numbers, which have no name
         at, sure = self._above_values(typed) if typed else self._above_words()
         if at is None or not sure:
             # A row that holds the columns which the caller asks for is the header after all.

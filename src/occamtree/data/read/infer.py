@@ -1,5 +1,7 @@
 """Decide whether a column of text holds numbers, dates or categories."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 
@@ -18,7 +20,7 @@ from occamtree.data.read.spellings import (
 )
 from occamtree.errors import listed
 
-Values = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.Categorical
 
 _FEW = 10  # distinct numbers; more than this are measurements rather than labels
 _CURE = "correct it, list it under missing values, or list the column under discrete"
@@ -29,7 +31,7 @@ def from_text(cells: Cells, column: Column, table: RawTable, options: Options) -
     blank = given | cells.exactly(ALWAYS_MISSING)
     if column.kind == "discrete":
         if column.levels is not None:
-            return declared_levels(cells, column.levels, given)
+            return declared_levels(cells, column.levels, given, table.place)
         return found_levels(cells, blank, merge=False, place=table.place)
 
     missing = blank | cells.among(PLACEHOLDERS)
@@ -72,14 +74,13 @@ def _ordered(
         if words.any():
             raise cells.error(words, f"is not a number; {_CURE}")
         return numbers.values(missing, table)
-    if date_format or 2 * cells.rows(known & matches(cells.texts, DATE_PATTERN)) > cells.rows(
-        known
-    ):
+    date_like = 2 * cells.rows(known & matches(cells.texts, DATE_PATTERN)) > cells.rows(known)
+    if date_like or date_format:
         dates = parse_dates(cells, known, date_format)
         dated = words & ~np.isnat(dates)
         if 2 * cells.rows(dated) > cells.rows(known):
             return _dates(cells, known, dates)
-        if 2 * cells.rows(known & matches(cells.texts, DATE_PATTERN)) > cells.rows(known):
+        if date_like:
             cells.notes.append(
                 f"Read {cells.name!r} as discrete; if it holds dates, set a date format that fits."
             )

@@ -13,8 +13,11 @@ from occamtree.errors import listed
 from occamtree.limits import check_limit
 
 
-def declared_levels(cells: Cells, levels: list[str], given: np.ndarray) -> pd.Categorical:
+def declared_levels(
+    cells: Cells, levels: list[str], given: np.ndarray, place: str
+) -> pd.Categorical:
     """Categories exactly as the file declares them; `given` masks the caller's missing values."""
+    check_limit("levels", len(levels), f"{place}, column {cells.name!r}")
     index = pc.index_in(cells.verbatim, pa.array(levels, pa.large_string()))
     codes = index.fill_null(-1).to_numpy().copy()
     codes[-1] = -1  # the absent cell, which is not the level ""
@@ -55,7 +58,8 @@ def _merged(texts: pa.Array, counts: np.ndarray, cells: Cells) -> pa.Array:
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for key, text, count in zip(keys.to_pylist(), texts.to_pylist(), counts, strict=True):
         groups[key][text] += count
-    renamed, apart = {}, []
+    renamed: dict[str, str] = {}
+    apart = []
     for key, group in groups.items():
         usual, *others = sorted(group, key=lambda text: (-group[text], text))
         # In short codes such as "AA" and "Aa", the case is the meaning.

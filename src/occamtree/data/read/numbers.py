@@ -8,39 +8,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from occamtree.data.read.cells import Cells, as_mask, matches
-from occamtree.data.read.raw import RawTable
+from occamtree.data.read.raw import EXACT, RawTable
 from occamtree.data.read.spellings import AMBIGUOUS, GROUPERS, SPACES, UNITS, number_pattern
 
 _PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
-_EXACT = 2**53  # floats hold every whole number up to this
 _EVIDENCE_ROWS = 200
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:
     """Floats as integers if all are whole."""
-    for part in (values[:64], values):  # the first few usually settle it
-        if not ((np.abs(part) <= _EXACT) & (part == np.rint(part))).all():
-            return values
-    return values.astype(np.int64)
-
-
-def plain_integers(cells: pa.ChunkedArray) -> np.ndarray | None:
-    """A short cut for complete columns of whole numbers that have no leading zeros."""
-    if not cells[0].is_valid or not re.fullmatch(r"-?[0-9]+", cells[0].as_py()):
-        return None
-    values, start = np.empty(len(cells), np.int64), 0
-    for chunk in cells.chunks:
-        try:
-            numbers = chunk.cast(pa.int64()).to_numpy()
-        except pa.ArrowInvalid:
-            return None
-        # Only "0" itself may start with a zero: that rules out 007, 00 and 0x1F.
-        zeros = chunk.filter(pc.starts_with(chunk, "0"))
-        if len(zeros) and pc.max(pc.binary_length(zeros)).as_py() > 1:
-            return None
-        values[start : start + len(chunk)] = numbers
-        start += len(chunk)
-    return values
+    if not (values[:64] == np.rint(values[:64])).all():  # the first few usually settle it
+        return values
+    if not -EXACT <= values.min() <= values.max() <= EXACT:  # also false of NaN
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values
 
 
 def file_decimal(table: RawTable) -> str | None:
@@ -142,6 +124,8 @@ class Numbers:
 def _without_unit(cells: Cells) -> tuple[pa.Array, str, np.ndarray]:
     """The texts without the commonest unit, that unit, and which texts agree with it."""
     bare = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
+    if (wide := matches(bare, r".*[\x{FF10}-\x{FF19}].*")).any():  # full-width digits
+        bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
     # Accountants write -5 as (5) or 5-, but among labels these are labels.
     if matches(bare, r".*[0-9][.,][0-9].*|[0-9]+").any():
         bare = pc.replace_substring_regex(bare, r"^\((.+)\)$|^(.+)-$", r"-\1\2")

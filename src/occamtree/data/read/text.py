@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,7 @@ class Text:
     path: Path
     encoding: str
     gzipped: bool
-    line_count: int
+    size: int  # in bytes, once decompressed
     has_quotes: bool
     notes: tuple[str, ...]
 
@@ -37,6 +38,11 @@ class Text:
                     yield line
             except UnicodeError as error:
                 raise self._undecodable(self.path) from error
+
+    def count(self, character: str) -> int:
+        """How often an ASCII character occurs."""
+        codes = (np.frombuffer(block, np.uint8) for block in blocks(self.path, self.gzipped))
+        return sum(int(np.count_nonzero(block == ord(character))) for block in codes)
 
     def _checked(self, line: str, number: int) -> str:
         try:
@@ -54,27 +60,28 @@ def open_text(path: Path, encoding: str | None) -> Text:
     with path.open("rb") as file:
         gzipped = file.read(2) == b"\x1f\x8b"
     check_limit("bytes", path.stat().st_size, path)
-    size, line_count, has_quotes, sample = 0, 0, False, b""
-    for block in _blocks(path, gzipped):
+    size, has_quotes, sample = 0, False, b""
+    for block in blocks(path, gzipped):
         size += len(block)
         check_limit("bytes", size, f"{path}, decompressed so far")
-        line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         has_quotes = has_quotes or b'"' in block
         if not sample and not block.isascii():
             sample = block  # ASCII reads the same in every encoding, so it tells nothing
     if encoding is not None:
-        return Text(path, _known(encoding), gzipped, line_count, has_quotes, ())
-    match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best()
+        return Text(path, _known(encoding), gzipped, size, has_quotes, ())
+    # The library's own ranking can prefer Windows-1252 to valid UTF-8 that has many symbols.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise InputError(
             f"{path} is not Unicode or Windows-1252 text; if it is a table, set encoding"
         )
-    note = "Read the text as Windows-1252; set encoding if accents look wrong."
+    note = "Read the text as Windows-1252; set encoding if letters look wrong."
     notes = (note,) if match.encoding == "cp1252" else ()
-    return Text(path, _known(match.encoding), gzipped, line_count, has_quotes, notes)
+    return Text(path, _known(match.encoding), gzipped, size, has_quotes, notes)
 
 
-def _blocks(path: Path, gzipped: bool) -> Iterator[bytes]:
+def blocks(path: Path, gzipped: bool) -> Iterator[bytes]:
     """The file's bytes, cut between characters."""
     with gzip.open(path) if gzipped else path.open("rb") as file:
         while block := file.read(_BLOCK):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -38,15 +39,18 @@ def tidy(table: RawTable) -> RawTable:
     columns = [
         replace(column, name=column.name or f"column{position}")
         for position, column in enumerate(columns, 1)
-        if column.name or not _equal(column.cells, "").all()
+        if column.name
+        or not all(_equal(cells, "").all() for cells in (column.cells[:1], column.cells))
     ]
     return replace(table, columns=columns, locate=locate, notes=notes)
 
 
 def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
     if pa.types.is_floating(cells.type):
-        return np.zeros(len(cells), bool) if text else cells.is_null().to_numpy()
-    return pc.equal(pc.utf8_trim_whitespace(cells.cast(pa.string())), text).to_numpy()
+        return np.zeros(len(cells), bool) if text else np.isnan(cells.to_numpy())
+    return pc.equal(
+        pc.utf8_trim_whitespace(cells.cast(pa.large_string())).fill_null(""), text
+    ).to_numpy()
 
 
 def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
@@ -65,7 +69,8 @@ def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[
 
     def filled(row: int) -> list[tuple[Column, str]]:
         cells = ((column, column.cells[row].as_py()) for column in columns)
-        return [(c, text) for c, cell in cells if cell is not None and (text := str(cell).strip())]
+        texts = ((column, str(cell).strip()) for column, cell in cells if not pd.isna(cell))
+        return [(column, text) for column, text in texts if text]
 
     rows, found = last.tolist(), []
     below_gap = [row for row in rows[1:] if row - 1 in blank]
