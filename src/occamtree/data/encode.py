@@ -1,0 +1,134 @@
+"""From a DataFrame's columns to the attributes and matrix of a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from occamtree.data.table import Attribute, number_text
+from occamtree.errors import InputError, listed
+from occamtree.limits import check_limit
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"datetime64", "datetime", "date"}
+_EXACT_INTEGERS = 2**53
+
+
+def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
+    """Infer what each column is, and give the matrix too."""
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()]
+        raise InputError(f"more than one column is named {listed(twice)}; rename them")
+    if _all_doubles(frame):
+        return tuple(Attribute(str(name)) for name in frame), frame.to_numpy()
+    X = np.empty(frame.shape, order="F")
+    attributes = []
+    for position, (name, column) in enumerate(frame.items()):
+        attribute, X[:, position] = encode_column(str(name), column)
+        attributes.append(attribute)
+    return tuple(attributes), X
+
+
+def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
+    held = types.infer_dtype(column)
+    if held == "complex":
+        raise InputError(f"column {name!r}: Complex data not supported")
+    if held in _NUMBERS or held.startswith("timedelta"):
+        attribute = Attribute(name)
+    elif held in _DATES:
+        attribute = Attribute(name, "date")
+    else:
+        codes, texts = _factorize(name, column)
+        declared = isinstance(column.dtype, pd.CategoricalDtype)
+        levels = tuple(dict.fromkeys(texts if declared else sorted(texts)))
+        check_limit("levels", len(levels), f"column {name!r}")
+        if held.startswith("mixed"):
+            _refuse_mixture(name, column)
+        return Attribute(name, "discrete", levels), _recode(codes, texts, levels)
+    cells = _cells(attribute, column)
+    if held == "integer":
+        _refuse_merged_integers(name, column, cells)
+    return attribute, cells
+
+
+def encode_as(attributes: Sequence[Attribute], frame: pd.DataFrame) -> np.ndarray:
+    """The matrix of new rows, whose columns are in the attributes' order."""
+    if _all_doubles(frame) and all(a.kind == "number" for a in attributes):
+        return frame.to_numpy()
+    X = np.empty(frame.shape, order="F")
+    for position, (_, column) in enumerate(frame.items()):
+        X[:, position] = _cells(attributes[position], column)
+    return X
+
+
+def level_text(value: object) -> str:
+    """Levels are text, so that 1, 1.0 and "1" are the same level."""
+    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def _all_doubles(frame: pd.DataFrame) -> bool:
+    return all(dtype == np.float64 for dtype in frame.dtypes.to_numpy())
+
+
+def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:
+    if attribute.discrete:
+        return _recode(*_factorize(attribute.name, column), attribute.levels)
+    if column.dtype.kind not in "iufb" and column.isna().all():
+        return np.full(len(column), np.nan)
+    try:
+        if attribute.kind == "date":
+            return _seconds(column)
+        if types.is_datetime64_any_dtype(column):
+            raise TypeError("it has dates")
+        if types.infer_dtype(column).startswith("timedelta"):
+            column = pd.to_timedelta(column).dt.total_seconds()
+        return column.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError, OverflowError) as error:
+        cause = str(error).partition("\n")[0].partition(" You might")[0]
+        raise InputError(
+            f"column {attribute.name!r} must hold {attribute.kind}s: {cause}"
+        ) from None
+
+
+def _seconds(column: pd.Series) -> np.ndarray:
+    if types.is_numeric_dtype(column) and column.notna().any():
+        raise TypeError("it has numbers")
+    moments = pd.to_datetime(column, utc=True, format="ISO8601").dt.tz_localize(None)
+    return (moments.to_numpy("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+
+
+def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, values = column.cat.codes.to_numpy(), column.cat.categories
+    else:
+        try:
+            codes, values = pd.factorize(column)
+        except (TypeError, NotImplementedError):
+            raise InputError(f"column {name!r} holds lists or other containers") from None
+    return codes, [level_text(value) for value in values.tolist()]
+
+
+def _recode(codes: np.ndarray, texts: list[str], levels: tuple[str, ...]) -> np.ndarray:
+    """A level that is not among `levels` is missing, as is the code -1."""
+    positions = {level: position for position, level in enumerate(levels)}
+    return np.array([positions.get(text, np.nan) for text in texts] + [np.nan])[codes]
+
+
+def _refuse_mixture(name: str, column: pd.Series) -> None:
+    values = column.dropna().unique()
+    words = [value for value in values if isinstance(value, str)]
+    if words and any(types.is_number(value) for value in values):
+        raise InputError(
+            f"column {name!r} mixes numbers with text such as {words[0]!r}; "
+            "convert it with pandas.to_numeric, or with astype('category') if it is discrete"
+        )
+
+
+def _refuse_merged_integers(name: str, column: pd.Series, cells: np.ndarray) -> None:
+    huge = np.abs(cells) >= _EXACT_INTEGERS
+    if huge.any() and len(np.unique(cells[huge])) < column[huge].nunique():
+        raise InputError(
+            f"column {name!r} has integers too long for double precision to tell apart; "
+            "subtract an offset, or make the column discrete"
+        )

@@ -1,0 +1,66 @@
+"""The one way that code is compiled.
+
+Compiled code allocates nothing: NumPy hands it every array. That lets Numba leave out reference
+counting, which halves the time to compile and makes a call with many arrays cheap.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from occamtree.fingerprint import fingerprint
+
+F = TypeVar("F", bound=Callable[..., Any])
+Record = Any  # one element of a structured array; its fields are attributes in compiled code
+
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # Numba notices edits to the function's own file only; the salt covers its callees' too.
+    function.__qualname__ += "_" + fingerprint(function.__module__)
+    try:
+        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
+    except RuntimeError:  # no folder for the cache can be written
+        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+
+
+def routine(function: F) -> F:
+    """Compile a function that only compiled code calls."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inline(function: F) -> F:
+    """A routine that is small or hot enough to be copied into each caller."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+
+
+def step(function: F) -> F:
+    """A large routine with one caller. Merged into it early, it is optimised once, not twice."""
+    return cast(F, numba.njit(function, inline="always"))
+
+
+class _Notice(event.Listener):
+    """Says once why the first call is slow."""
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("occamtree.")
+        if ours and not self.given:
+            self.given = True
+            print("occamtree: compiling for this machine; later runs skip this", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

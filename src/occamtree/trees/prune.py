@@ -1,0 +1,175 @@
+"""C4.5's pruning: collapsing tests that save no errors, and error-based pruning."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from occamtree.data.table import Table
+from occamtree.jit import inline, kernel, routine, step
+from occamtree.trees.cells import cells_of
+from occamtree.trees.columns import label_of, unranked_entries
+from occamtree.trees.tree import LEAF, TOLERANCE, Tree, clear, compact, heaviest
+from occamtree.trees.walk import Walk, begin, new_walk, swap_rows, visit_next
+
+_CONFIDENCES = (0, 0.001, 0.005, 0.01, 0.05, 0.10, 0.20, 0.40, 1)
+_DEVIATES = (4.0, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0)
+_FAVOUR_SIMPLER = 0.1
+_LEAST_SAVING = 0.001
+
+
+class Pruning(NamedTuple):
+    confidence: float
+    z: float
+    complete: bool  # no value is missing, so rows that join a subtree change nothing for the rest
+    charges: np.ndarray  # by node, the estimated errors of its pruned subtree
+    pruned_with: np.ndarray  # by node, how many rows it had when it was last pruned
+    tally: np.ndarray  # scratch
+
+
+def collapse(tree: Tree) -> Tree:
+    """Make a leaf of every test whose subtree makes no fewer training errors. Uses up `tree`."""
+    _collapse(tree, np.empty(len(tree.nodes)))
+    return compact(tree)
+
+
+def prune(tree: Tree, table: Table, weights: np.ndarray, confidence: float) -> Tree:
+    """Replace each subtree by a leaf, or by its heaviest branch, if that promises fewer errors."""
+    tree = compact(tree)  # a copy to work on
+    n_nodes, n_classes = tree.values.shape
+    pruning = Pruning(
+        float(confidence),
+        float(np.interp(confidence, _CONFIDENCES, _DEVIATES)),
+        not np.isnan(table.X).any(),
+        np.zeros(n_nodes),
+        np.zeros(n_nodes, np.int64),
+        np.empty(n_classes),
+    )
+    _prune(tree, new_walk(tree, cells_of(table.X), unranked_entries(table), weights), pruning)
+    return compact(tree)
+
+
+@kernel
+def _collapse(tree: Tree, errors: np.ndarray) -> None:
+    for index in range(len(tree.nodes) - 1, -1, -1):
+        node, below = tree.nodes[index], 0.0
+        errors[index] = node.weight - tree.values[index, node.label]
+        for child in range(node.child, node.child + node.arity):
+            below += errors[child]
+        if node.kind == LEAF or below >= errors[index] - _LEAST_SAVING:
+            node.kind = LEAF
+        else:
+            errors[index] = below
+
+
+@routine
+def _charge(pruning: Pruning, tally: np.ndarray) -> float:
+    """The upper confidence limit on the errors of a leaf with these class weights."""
+    n = most = 0.0
+    for weight in tally:
+        n, most = n + weight, max(most, weight)
+    errors = n - most
+    if errors >= 0.9999:
+        return errors + _extra_errors(n, errors, pruning.z)
+    if_none = n * (1 - pruning.confidence ** (1 / n))
+    if errors < 1e-6:
+        return errors + if_none
+    return errors + if_none + errors * (_extra_errors(n, 1.0, pruning.z) - if_none)
+
+
+@inline
+def _extra_errors(n: float, errors: float, z: float) -> float:
+    f = errors + 0.5
+    if f >= n:
+        return 0.67 * (n - errors)
+    return n * (f + z * z / 2 + z * math.sqrt(f * (1 - f / n) + z * z / 4)) / (n + z * z) - errors
+
+
+@routine
+def _tally(walk: Walk, top: int, tally: np.ndarray) -> float:
+    frame, total = walk.frames[top], 0.0
+    clear(tally)
+    for i in range(frame.start, frame.end):
+        tally[label_of(walk.rows[i])] += walk.weights[i]
+        total += walk.weights[i]
+    return total
+
+
+@kernel
+def _prune(tree: Tree, walk: Walk, pruning: Pruning) -> None:
+    top = np.int64(0)
+    begin(walk.frames[top], top, top, len(walk.rows))
+    while top >= 0:
+        frame = walk.frames[top]
+        node, tally = tree.nodes[frame.node], tree.values[frame.node]
+        if frame.child == 0:
+            if pruning.complete and pruning.pruned_with[frame.node] == frame.end - frame.start:
+                top -= 1
+                continue
+            node.weight = _tally(walk, top, tally)
+            if tally[heaviest(tally)] > tally[node.label] + TOLERANCE:
+                node.label = heaviest(tally)
+        if node.kind != LEAF and visit_next(tree, walk, top):
+            top += 1
+        elif _settle(tree, walk, pruning, top):
+            pruning.pruned_with[frame.node] = frame.end - frame.start
+            top -= 1
+        else:
+            pruning.pruned_with[frame.node] = frame.child = 0
+
+
+@step
+def _settle(tree: Tree, walk: Walk, pruning: Pruning, top: int) -> bool:
+    """Keep a node whose branches are pruned, or make it a leaf; False if a branch was raised."""
+    index = walk.frames[top].node
+    node = tree.nodes[index]
+    as_leaf = pruning.charges[index] = _charge(pruning, tree.values[index])
+    if node.kind == LEAF:
+        return True
+    as_tree, largest, most = 0.0, 0, 0.0
+    for child in range(node.child, node.child + node.arity):
+        if walk.counts[child]:
+            as_tree += pruning.charges[child]
+            if walk.masses[child] >= most - TOLERANCE:
+                largest, most = child, walk.masses[child]
+    is_leaf = tree.nodes[largest].kind == LEAF
+    as_branch = as_leaf if is_leaf else _charge_if_raised(tree, walk, pruning, top, largest)
+    if as_leaf <= min(as_branch, as_tree) + _FAVOUR_SIMPLER:
+        node.kind = LEAF
+    elif as_branch <= as_tree + _FAVOUR_SIMPLER:
+        tree.nodes[index] = tree.nodes[largest]
+        return False
+    else:
+        pruning.charges[index] = as_tree
+    return True
+
+
+@step
+def _charge_if_raised(tree: Tree, walk: Walk, pruning: Pruning, top: int, branch: int) -> float:
+    """The charge for all of a node's rows in one branch, which is left as it is.
+
+    On complete data only the other branches' rows are sent, and leaves keep what they have.
+    """
+    start, end, charge = walk.frames[top].start, walk.frames[top].end, 0.0
+    if pruning.complete:
+        own_start, own = start, walk.counts[branch]
+        for earlier in range(tree.nodes[walk.frames[top].node].child, branch):
+            own_start += walk.counts[earlier]
+        for i in range(min(own, end - own_start - own)):
+            swap_rows(walk, own_start + i, end - 1 - i)
+        end, charge = end - own, pruning.charges[branch]
+    at = top + 1
+    begin(walk.frames[at], branch, start, end)
+    while at > top:
+        index = walk.frames[at].node
+        if tree.nodes[index].kind != LEAF:
+            at += 1 if visit_next(tree, walk, at) else -1
+            continue
+        _tally(walk, at, pruning.tally)
+        if pruning.complete:
+            charge -= pruning.charges[index]
+            for label in range(len(pruning.tally)):
+                pruning.tally[label] += tree.values[index, label]
+        charge += _charge(pruning, pruning.tally)
+        at -= 1
+    return charge

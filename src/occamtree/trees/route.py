@@ -1,0 +1,140 @@
+"""The one router: where rows end up, and what the tree says of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from occamtree.jit import Record, inline, kernel, routine
+from occamtree.trees.cells import Cells, cell, cells_of
+from occamtree.trees.tree import CUT, LEAF, TOLERANCE, Tree, branch_of, classes_of
+
+_ABREAST = 8  # rows that descend together, so that their waits for memory overlap
+
+
+class Reached(NamedTuple):
+    """The leaves that one row reaches, and its share in each."""
+
+    nodes: np.ndarray
+    shares: np.ndarray
+
+
+def reached_scratch(tree: Tree) -> Reached:
+    return Reached(np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes)))
+
+
+def apply(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """One leaf for each row. A row that lacks an attribute takes the heaviest branch."""
+    leaves = np.empty(len(X), np.int64)
+    _descend(tree, cells_of(X), True, leaves)
+    return leaves
+
+
+def predict_values(tree: Tree, X: np.ndarray, classify: bool) -> np.ndarray:
+    """Class probabilities, or a column of means. A row that lacks an attribute is shared out."""
+    cells, leaves = cells_of(X), np.empty(len(X), np.int64)
+    _descend(tree, cells, False, leaves)
+    values = np.zeros((len(X), tree.values.shape[1] if classify else 1))
+    _add_up(tree, cells, classify, leaves, reached_scratch(tree), values)
+    return values
+
+
+def predict_classes(tree: Tree, X: np.ndarray) -> np.ndarray:
+    leaves = np.empty(len(X), np.int64)
+    shared = _descend(tree, cells_of(X), False, leaves)
+    labels = classes_of(tree, leaves)
+    if shared:
+        values = predict_values(tree, X[leaves < 0], classify=True)
+        labels[leaves < 0] = np.argmax(values >= values.max(1, keepdims=True) - TOLERANCE, axis=1)
+    return labels
+
+
+@inline
+def share_of(nodes: np.ndarray, parent: Record, child: int) -> float:
+    """The part of a row lacking the parent's attribute that goes to `child`."""
+    if parent.weight > 0:
+        return nodes[child].weight / parent.weight
+    return 0.0 if nodes[child].grafted else 1.0  # a graft on an empty leaf
+
+
+@routine
+def reach(tree: Tree, cells: Cells, row: int, reached: Reached) -> int:
+    """List the leaves that a row reaches, and return how many they are."""
+    nodes, shares = reached
+    nodes[0], shares[0], done, count = 0, 1.0, 0, 1
+    while done < count:
+        node = tree.nodes[nodes[done]]
+        if node.kind == LEAF:
+            done += 1
+            continue
+        value = cell(cells, row, node.attribute)
+        if value == value:
+            nodes[done] = node.child + branch_of(node, tree.subsets, value, node.threshold)
+        else:
+            whole = shares[done]
+            count -= 1
+            nodes[done], shares[done] = nodes[count], shares[count]
+            for child in range(node.child, node.child + node.arity):
+                share = share_of(tree.nodes, node, child)
+                if share > 0:
+                    nodes[count], shares[count] = child, whole * share
+                    count += 1
+    return count
+
+
+@kernel
+def _descend(tree: Tree, cells: Cells, settle: bool, leaves: np.ndarray) -> bool:
+    """Unless told to `settle`, give -1 to a row that meets a missing value; say if any did."""
+    shared = False
+    for first in range(0, len(leaves), _ABREAST):
+        group, moving = leaves[first : first + _ABREAST], True
+        for i in range(len(group)):
+            group[i] = 0
+        while moving:
+            moving = False
+            for i in range(len(group)):
+                if group[i] < 0 or tree.nodes[group[i]].kind == LEAF:
+                    continue
+                node = tree.nodes[group[i]]
+                value, moving = cell(cells, first + i, node.attribute), True
+                if value == value and node.kind == CUT:
+                    group[i] = node.child + (value > node.threshold)
+                elif value == value:
+                    group[i] = node.child + branch_of(node, tree.subsets, value, node.threshold)
+                elif settle:
+                    group[i] = _heaviest_child(tree.nodes, node)
+                else:
+                    group[i], shared = -1, True
+    return shared
+
+
+@routine
+def _heaviest_child(nodes: np.ndarray, parent: Record) -> int:
+    best = int(parent.child)
+    for child in range(parent.child + 1, parent.child + parent.arity):
+        heavier = nodes[child].weight > nodes[best].weight + TOLERANCE
+        if heavier or nodes[best].grafted:
+            best = child
+    return best
+
+
+@kernel
+def _add_up(
+    tree: Tree,
+    cells: Cells,
+    classify: bool,
+    leaves: np.ndarray,
+    reached: Reached,
+    values: np.ndarray,
+) -> None:
+    for row in range(len(leaves)):
+        reached.nodes[0], reached.shares[0] = leaves[row], 1.0
+        for i in range(1 if leaves[row] >= 0 else reach(tree, cells, row, reached)):
+            leaf, share = reached.nodes[i], reached.shares[i]
+            weight = tree.nodes[leaf].weight
+            if not classify:
+                values[row, 0] += share * tree.values[leaf, 0]
+            elif weight > 0:
+                for label in range(values.shape[1]):
+                    values[row, label] += share * tree.values[leaf, label] / weight
+            else:
+                values[row, tree.nodes[leaf].label] += share

@@ -1,0 +1,135 @@
+"""Sending weighted rows down a finished tree, depth first, within one array.
+
+At a test the rows are ordered [unknown | branch 0 | branch 1 | ...]. The unknown ones lend a share
+of their weight to the branch next to them, and then move past it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from occamtree.jit import Record, routine
+from occamtree.trees.cells import Cells, cell
+from occamtree.trees.columns import row_of
+from occamtree.trees.tree import Tree, branch_of
+
+FRAME = np.dtype(
+    [
+        ("node", "i8"),
+        ("start", "i8"),  # the node's rows
+        ("end", "i8"),
+        ("child", "i8"),  # the child being visited; 0 until the node has been entered
+        ("unknown_start", "i8"),
+        ("n_unknown", "i8"),
+        ("known_weight", "f8"),
+    ]
+)
+
+
+class Walk(NamedTuple):
+    cells: Cells
+    rows: np.ndarray  # entries without rank
+    weights: np.ndarray  # beside them
+    frames: np.ndarray  # the path from the root
+    counts: np.ndarray  # by node, the known rows that its parent sent
+    masses: np.ndarray  # and their weight
+    branches: np.ndarray  # scratch, like the next two
+    spare_rows: np.ndarray
+    spare_weights: np.ndarray
+
+
+def new_walk(tree: Tree, cells: Cells, rows: np.ndarray, weights: np.ndarray) -> Walk:
+    n_nodes, n_rows = len(tree.nodes), len(rows)
+    by_node = np.empty(n_nodes + 1, FRAME), np.empty(n_nodes, np.int64), np.empty(n_nodes)
+    scratch = np.empty(n_rows, np.int32), np.empty(n_rows, np.int64), np.empty(n_rows)
+    return Walk(cells, rows, weights.copy(), *by_node, *scratch)
+
+
+@routine
+def begin(frame: Record, node: int, start: int, end: int) -> None:
+    frame.node, frame.start, frame.end, frame.child = node, start, end, 0
+
+
+@routine
+def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
+    """Begin the frame above `top` with the next child that has known rows; False if none is left."""
+    frame = walk.frames[top]
+    node = tree.nodes[frame.node]
+    if frame.child == 0:
+        _order_by_branch(tree, walk, frame)
+        frame.child = node.child
+    else:
+        _take_back_unknown(walk, frame, node.attribute)
+        frame.child += 1
+    while frame.child < node.child + node.arity and walk.counts[frame.child] == 0:
+        frame.child += 1
+    if frame.child == node.child + node.arity:
+        return False
+    start = frame.unknown_start
+    for i in range(start, start + frame.n_unknown):
+        walk.weights[i] *= walk.masses[frame.child] / frame.known_weight
+    begin(
+        walk.frames[top + 1], frame.child, start, start + frame.n_unknown + walk.counts[frame.child]
+    )
+    return True
+
+
+@routine
+def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
+    """A counting sort."""
+    node = tree.nodes[frame.node]
+    rows, weights = walk.rows[frame.start : frame.end], walk.weights[frame.start : frame.end]
+    counts = walk.counts[node.child : node.child + node.arity]
+    masses = walk.masses[node.child : node.child + node.arity]
+    for branch in range(len(counts)):
+        counts[branch], masses[branch] = 0, 0.0
+    for i in range(len(rows)):
+        value = cell(walk.cells, row_of(rows[i]), node.attribute)
+        known = value == value
+        walk.branches[i] = branch_of(node, tree.subsets, value, node.threshold) if known else -1
+    n_unknown, known_weight = 0, 0.0
+    for i in range(len(rows)):
+        walk.spare_rows[i], walk.spare_weights[i] = rows[i], weights[i]
+        branch = walk.branches[i]
+        if branch < 0:
+            n_unknown += 1
+        else:
+            counts[branch] += 1
+            masses[branch] += weights[i]
+            known_weight += weights[i]
+    frame.unknown_start, frame.n_unknown, frame.known_weight = frame.start, n_unknown, known_weight
+    next_unknown, offset = 0, n_unknown
+    for branch in range(len(counts)):  # for now, counts say where each branch's next row goes
+        counts[branch], offset = offset, offset + counts[branch]
+    for i in range(len(rows)):
+        branch = walk.branches[i]
+        if branch < 0:
+            place, next_unknown = next_unknown, next_unknown + 1
+        else:
+            place = counts[branch]
+            counts[branch] += 1
+        rows[place], weights[place] = walk.spare_rows[i], walk.spare_weights[i]
+    offset = n_unknown
+    for branch in range(len(counts)):
+        counts[branch], offset = counts[branch] - offset, counts[branch]
+
+
+@routine
+def _take_back_unknown(walk: Walk, frame: Record, attribute: int) -> None:
+    """Move the unknown rows to the end of the child's rows, and restore their weight."""
+    start = frame.unknown_start
+    frame.unknown_start += walk.counts[frame.child]
+    place = frame.unknown_start + frame.n_unknown - 1
+    for i in range(place, start - 1, -1):
+        if place < frame.unknown_start:
+            break
+        if np.isnan(cell(walk.cells, row_of(walk.rows[i]), attribute)):
+            swap_rows(walk, i, place)
+            walk.weights[place] *= frame.known_weight / walk.masses[frame.child]
+            place -= 1
+
+
+@routine
+def swap_rows(walk: Walk, one: int, other: int) -> None:
+    walk.rows[one], walk.rows[other] = walk.rows[other], walk.rows[one]
+    walk.weights[one], walk.weights[other] = walk.weights[other], walk.weights[one]
