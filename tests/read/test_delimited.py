@@ -148,6 +148,7 @@ def test_an_encoding_can_be_given(read):
         read(CLEAN, encoding="zip")
 
 
+@pytest.mark.filterwarnings("ignore::pandas.errors.DtypeWarning")
 def test_what_comes_after_the_first_rows_still_counts(read):
     start = "code,x,city\n" + "12345,0.5,Rome\n" * 20_000
     frame = read((start + "00701,NA,Málaga\n").encode("cp1252"))
@@ -157,6 +158,24 @@ def test_what_comes_after_the_first_rows_still_counts(read):
     assert read(start + "9007199254740993,1,Rome\n")["code"].iloc[-1] == 2**53 + 1
     with pytest.raises(InputError, match="line 20002: 'x'"):
         read(start + "1,x,Rome\n")
+
+
+def test_a_row_of_unknowns_is_not_a_blank_row(read):
+    assert len(read("a,b\n1,2.5\n?,?\n,\n3,4.5\n")) == 3
+
+
+def test_a_lone_carriage_return_loses_no_field(read):
+    assert read("a,b\n1,x\n\r,y\n")["b"].tolist() == ["x", "y"]
+
+
+def test_codes_keep_their_digits(read):
+    frame = read("a,b\n007,12345678901234567890\n7,12345678901234567891\n")
+    assert frame.iloc[0].tolist() == ["007", "12345678901234567890"]
+
+
+def test_an_unnamed_column_can_be_made_discrete(read):
+    frame = read("1.50,1\n2.0,2\n", discrete=["column1"])
+    assert frame["column1"].tolist() == ["1.50", "2.0"]
 
 
 def test_threads_can_read_at_once(tmp_path):

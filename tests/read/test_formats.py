@@ -107,6 +107,11 @@ def test_half_a_file_is_refused(read, workbook, parquet, name, kind):
         read(whole[: len(whole) // 2], name)
 
 
+def test_a_stored_nan_is_not_a_level(parquet):
+    frame = read_table(parquet({"x": [1.0, float("nan")]}), discrete=["x"])
+    assert list(frame["x"].cat.categories) == ["1"]
+
+
 def test_arff(read):
     frame = read(ARFF, "t.arff")
     assert frame["the size"].fillna(-1).tolist() == [1.5, -1, 0, 2]

@@ -44,6 +44,7 @@ def read(path: Path, options: Options) -> RawTable:
     text = open_text(path, options.encoding)
     lines = _tokens(text.lines(), path)
     attributes = _header(lines, path)
+    text.check_size(len(attributes), header_lines=len(attributes) + 2)
     zeros = [attribute.zero for attribute in attributes]
     numbers = array("q")
 

@@ -1,7 +1,6 @@
 """A short cut for large delimited files: pandas' parser, checked for what it lets through."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -9,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.columns import name_key
+from occamtree.data.read.columns import column_name, name_key
 from occamtree.data.read.header import Header
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import EXACT, Record
+from occamtree.data.read.raw import Record
 from occamtree.data.read.spellings import ALWAYS_MISSING, AMBIGUOUS
 from occamtree.data.read.text import Text, blocks
 
@@ -32,21 +31,32 @@ def read_bulk(
     keep_text = set(map(name_key, options.discrete + options.dates))
     eligible = [
         position
-        for position, name in enumerate(header.names)
+        for position, name in enumerate(map(column_name, header.names, range(len(samples))))
         if samples[position] and options.decimal != "," and name_key(name) not in keep_text
     ]
     numbers = {at for at in eligible if _are_fractions(samples[at])}
     wholes = {at for at in eligible if all(map(_WHOLE.fullmatch, samples[at]))}
-    with ThreadPoolExecutor(1) as pool:
-        scan = pool.submit(_scan, text, delimiter, bool(wholes))
-        columns = _parse(text, delimiter, header, numbers | wholes)
-        delimiters, zero_padded = scan.result()
-    if columns is None and (numbers or wholes):
-        columns = _parse(text, delimiter, header, set())
-    elif zero_padded and wholes:  # they may be codes, which only their text can tell
-        columns = _parse(text, delimiter, header, numbers)
-    if columns is None:
+    delimiters, zero_padded, lone_return = _scan(text, delimiter, bool(wholes))
+    if lone_return:  # pandas can lose the field that follows one
         return None
+    if not zero_padded:  # or else they may be codes, which only their text can tell
+        numbers |= wholes
+    frame = _parse(text, delimiter, header, numbers)
+    if frame is not None:
+        # Where the first rows misled, or parsing hid something, the text is needed after all.
+        sound = {at for at in numbers if _is_sound(frame[at], at in wholes and delimiter != ",")}
+        if _may_have_blank_rows([frame[at] for at in sound]):
+            sound = set()
+        if sound != numbers:
+            frame = _parse(text, delimiter, header, sound)
+    if frame is None:
+        return None
+    columns = [
+        pa.chunked_array([cells.to_numpy()])
+        if cells.dtype.kind in "if"
+        else pa.table({"": cells})[0]
+        for _, cells in frame.items()
+    ]
 
     delimiters -= "".join(islice(text.lines(), header.first_line - 1)).count(delimiter)
     if text.has_quotes:
@@ -66,27 +76,39 @@ def _are_fractions(sample: set[str]) -> bool:
     )
 
 
-def _scan(text: Text, delimiter: str, zeros_matter: bool) -> tuple[int, bool]:
-    """How often the delimiter occurs, and whether any field may start like 007."""
-    count, tail = 0, b"\n"
+def _scan(text: Text, delimiter: str, zeros_matter: bool) -> tuple[int, bool, bool]:
+    """The number of delimiters; whether a field may start like 007; whether a line ends in CR."""
+    count, lone_return, tail = 0, False, b"\n"
     zero_padded = b"00" not in "00".encode(text.encoding)  # UTF-16 cannot be searched so
     for block in blocks(text.path, text.gzipped):
-        codes = np.frombuffer(tail + block if zeros_matter else block, np.uint8)
-        is_delimiter = codes == ord(delimiter)
-        count += int(np.count_nonzero(is_delimiter[-len(block) :]))
-        if zeros_matter and not zero_padded:
-            # A field starts after a delimiter, or a line end, space or quote, which sort lowest.
-            found = is_delimiter[:-2] | (codes[:-2] <= ord('"'))
-            found &= codes[1:-1] == ord("0")
-            found &= codes[2:] - np.uint8(ord("0")) < 10
-            zero_padded, tail = bool(found.any()), block[-2:]
-    return count, zero_padded
+        codes = np.frombuffer(block, np.uint8)
+        count += int(np.count_nonzero(codes == ord(delimiter)))
+        # The seam between two blocks is searched on its own, to save copying them.
+        for part in (tail + block[:2], block):
+            codes = np.frombuffer(part, np.uint8)
+            if zeros_matter and not zero_padded:
+                zero_padded = _has_leading_zero(codes, delimiter)
+            if b"\r" in part and not lone_return:
+                lone_return = bool(((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any())
+        tail = block[-2:]
+    return count, zero_padded, lone_return
 
 
-def _parse(
-    text: Text, delimiter: str, header: Header, numbers: set[int]
-) -> list[pa.ChunkedArray] | None:
-    """The columns at the positions in `numbers` as floats, and the others as text."""
+def _has_leading_zero(codes: np.ndarray, delimiter: str) -> bool:
+    # A field starts after a delimiter, or a line end, space or quote: these sort before digits.
+    found = codes[:-2] <= ord(",")
+    if delimiter > ",":
+        found |= codes[:-2] == ord(delimiter)
+    found &= codes[1:-1] == ord("0")
+    found &= codes[2:] >= ord("0")
+    if not found.any():
+        return False
+    found &= (codes[2:] <= ord("9")) & (codes[:-2] != ord("+"))  # not 0;5 or 1e+05
+    return bool(found.any())
+
+
+def _parse(text: Text, delimiter: str, header: Header, numbers: set[int]) -> pd.DataFrame | None:
+    """The columns as text, but for those at the positions in `numbers`."""
     width = len(header.names)
     try:
         frame = pd.read_csv(
@@ -94,26 +116,29 @@ def _parse(
             sep=delimiter,
             header=None,
             skiprows=header.first_line - 1,
-            dtype={at: float if at in numbers else pd.ArrowDtype(_TEXT) for at in range(width)},
+            # Numbers are left to pandas' inference, which is quicker than naming their type.
+            dtype={at: pd.ArrowDtype(_TEXT) for at in range(width) if at not in numbers},
             keep_default_na=False,
-            na_values=dict.fromkeys(numbers, sorted(ALWAYS_MISSING)),
+            na_values=dict.fromkeys(numbers, tuple(ALWAYS_MISSING)),
             encoding=text.encoding,
             compression="gzip" if text.gzipped else None,
         )
-    except ValueError:
+    except (ValueError, OverflowError, pd.errors.DtypeWarning):
         return None
-    if frame.shape[1] != width:
-        return None
-    columns = []
-    for position, series in frame.items():
-        if position in numbers:
-            values = series.to_numpy()
-            if EXACT <= max(np.fmax.reduce(values), -np.fmin.reduce(values)) < 2**63:
-                return None  # whole numbers that a float may have rounded
-            columns.append(pa.chunked_array([values]))
-        else:
-            columns.append(pa.table({"cells": series})[0])
-    return columns
+    return frame if frame.shape[1] == width else None
+
+
+def _is_sound(cells: pd.Series, must_be_whole: bool) -> bool:
+    """Whether a column came out as numbers. A late 1.234 among whole ones may be thousands."""
+    if cells.dtype == np.float64:
+        return not must_be_whole or not (cells.to_numpy() != np.rint(cells))[cells.notna()].any()
+    return cells.dtype == np.int64
+
+
+def _may_have_blank_rows(numbers: list[pd.Series]) -> bool:
+    """Once parsed, a blank row looks like one of "?"s, but only the second is a case."""
+    blank = np.True_
+    return all((blank := blank & np.isnan(cells.to_numpy())).any() for cells in numbers)
 
 
 def _count(texts: pa.Array, pattern: str, signs: str) -> int:

@@ -43,6 +43,7 @@ def read(path: Path, options: Options) -> RawTable:
         return table
 
     text = open_text(data, options.encoding)
+    text.check_size(len(attributes))
     header = Header([attribute.name for attribute in attributes], 1, names.name)
 
     def cases() -> Iterator[Record]:

@@ -14,7 +14,7 @@ class Cells:
 
     def __init__(self, name: str, cells: pa.ChunkedArray, locate: Callable[[int], str]) -> None:
         if not pa.types.is_dictionary(cells.type):
-            cells = cells.cast(pa.large_string()).dictionary_encode()
+            cells = cells.dictionary_encode()
         encoded = cells.combine_chunks()
         # An absent cell gets the last code.
         absent = len(encoded.dictionary)

@@ -29,6 +29,11 @@ def name_key(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
+def column_name(name: str, position: int) -> str:
+    """A column's name, made up from its position if the file gives none."""
+    return name or f"column{position + 1}"
+
+
 def select(table: RawTable, options: Options) -> list[Column]:
     """The wanted columns in the file's order, with the kinds that the options give them."""
     known = dict.fromkeys(column.name for column in table.columns)

@@ -10,11 +10,11 @@ from occamtree.data.read.bulk import read_bulk
 from occamtree.data.read.dialect import SPACE, find_delimiter, split
 from occamtree.data.read.header import HEAD_ROWS, Header, find_header
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import Column, RawTable, Record, check_size, transpose
+from occamtree.data.read.raw import Column, RawTable, Record, transpose
 from occamtree.data.read.text import Text, open_text
 from occamtree.data.read.tidy import tidy
 from occamtree.errors import InputError
-from occamtree.limits import LIMITS
+from occamtree.limits import check_limit
 
 _FOREIGN = {
     "HTML or XML": r"(?i)\s*<(\?xml|!doctype|html|table)",
@@ -24,7 +24,7 @@ _FOREIGN = {
     "binary data, or UTF-16 that needs encoding to be set": r"(?s).?\x00",
 }
 _HEAD_CHARACTERS = 2_000_000
-_LARGE = 500_000  # bytes; below this, the short cut saves little
+_LARGE = 100_000  # bytes; below this, the short cut saves little
 
 
 def read(path: Path, options: Options) -> RawTable:
@@ -49,8 +49,7 @@ def read(path: Path, options: Options) -> RawTable:
     head = list(islice(filled, max(len(lines), 2)))
     header = find_header(head, options, path, "line")
     width = len(header.names)
-    if text.size > min(LIMITS["rows"] * width, LIMITS["cells"]):  # a cell takes a byte at least
-        check_size(text.count("\n") - header.first_line + 1, width, path)
+    text.check_size(width, header.first_line - 1, row_bytes=width)
 
     def locate(row: int) -> str:
         # Rows are counted again only for a message, so a clean file never pays for it.
@@ -85,6 +84,7 @@ def _head(text: Text) -> list[str]:
     size = 0
     for line in text.lines():
         if line.strip():
+            check_limit("columns", max(map(line.count, ",;\t|")) + 1, text.path)
             lines.append(line)
             size += len(line)
         if len(lines) == HEAD_ROWS or size > _HEAD_CHARACTERS:

@@ -93,6 +93,10 @@ def _as_text(column: Column, place: str) -> pa.ChunkedArray:
     cells = column.cells
     if pa.types.is_dictionary(cells.type) and not pa.types.is_binary(cells.type.value_type):
         return cells
+    if pa.types.is_string(cells.type):
+        return cells
+    if pa.types.is_floating(cells.type):  # NaN is missing, not the text "nan"
+        cells = pa.chunked_array([pa.array(cells.to_numpy(), from_pandas=True)])
     try:
         return cells.cast(pa.large_string())
     except pa.ArrowException:

@@ -163,7 +163,7 @@ class _Sample:
         columns = list(zip(row, *below, strict=False))
         again = sum(_known(first) and first in rest for first, *rest in columns)
         repeating = sum(len(set(rest)) < len(rest) for _, *rest in columns)
-        if again and 2 * again >= repeating:
+        if 2 * again > repeating:
             return None, True
         return at, not again and repeating > 1
 

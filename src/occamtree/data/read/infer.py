@@ -95,7 +95,7 @@ def _are_numbers(cells: Cells, numbers: Numbers, known: np.ndarray) -> bool:
         return False
     if numbers.are_codes():
         cells.notes.append(
-            f"Read {cells.name!r} as discrete because of its leading zeros; "
+            f"Read {cells.name!r} as discrete because its digits look like codes; "
             "list it under continuous if it holds amounts."
         )
         return False

@@ -1,6 +1,7 @@
 """Numbers from text."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from occamtree.data.read.cells import Cells, as_mask, matches
-from occamtree.data.read.raw import EXACT, RawTable
+from occamtree.data.read.raw import RawTable
 from occamtree.data.read.spellings import AMBIGUOUS, GROUPERS, SPACES, UNITS, number_pattern
 
 _PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
+_EXACT = 2**53  # floats hold every whole number up to this
 _EVIDENCE_ROWS = 200
 
 
@@ -19,7 +21,7 @@ def narrowed(values: np.ndarray) -> np.ndarray:
     """Floats as integers if all are whole."""
     if not (values[:64] == np.rint(values[:64])).all():  # the first few usually settle it
         return values
-    if not -EXACT <= values.min() <= values.max() <= EXACT:  # also false of NaN
+    if not -_EXACT <= values.min() <= values.max() <= _EXACT:  # also false of NaN
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values
@@ -32,10 +34,8 @@ def file_decimal(table: RawTable) -> str | None:
     seen = set()
     for column in table.columns:
         cells = column.cells[:_EVIDENCE_ROWS]
-        if pa.types.is_floating(cells.type):
-            seen.add(".")
-        elif column.decimal is None:
-            texts = [text.strip() for text in cells.to_pylist() if text]
+        if column.decimal is None:
+            texts = [text.strip() for text in cells.cast(pa.large_string()).to_pylist() if text]
             point, comma = (
                 sum(re.fullmatch(_PATTERNS[mark], text) is not None for text in texts)
                 for mark in ".,"
@@ -72,10 +72,11 @@ class Numbers:
         return cls(cells, bare, unit, None if undecided else best, fits[best])
 
     def are_codes(self) -> bool:
-        """Whether all are unsigned and whole, and some have leading zeros."""
+        """Whether all are unsigned and whole, and some are zero-padded or too long to hold."""
         texts = self.cells.texts.filter(self.valid)
-        padded = as_mask(pc.starts_with(texts, "0")) & (pc.binary_length(texts).to_numpy() > 1)
-        return bool(padded.any() and matches(texts, "[0-9]+").all())
+        lengths = pc.binary_length(texts).to_numpy()
+        odd = (as_mask(pc.starts_with(texts, "0")) & (lengths > 1)) | (lengths > 19)
+        return bool(odd.any() and matches(texts, "[0-9]+").all())
 
     def values(self, missing: np.ndarray, table: RawTable) -> np.ndarray:
         """The number in each row, rounded correctly."""
@@ -88,10 +89,11 @@ class Numbers:
             self.cells.notes.append(f"Read the percentages in {self.cells.name!r} as fractions.")
         distinct = np.full(len(known), np.nan)
         distinct[known] = texts.cast(pa.float64()).to_numpy()
-        if self.cells.rows(~known) == 0 and matches(texts, "-?[0-9]{1,18}").all():
+        if self.cells.rows(~known) == 0 and (distinct[known] == np.rint(distinct[known])).all():
             whole = np.zeros(len(known), np.int64)  # exact even where floats are not
-            whole[known] = texts.cast(pa.int64()).to_numpy()
-            return whole[self.cells.codes]
+            with suppress(pa.ArrowInvalid):
+                whole[known] = texts.cast(pa.int64()).to_numpy()
+                return whole[self.cells.codes]
         return narrowed(distinct[self.cells.codes])
 
     def _standard(self, texts: pa.Array, known: np.ndarray, table: RawTable) -> pa.Array:

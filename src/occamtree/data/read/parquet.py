@@ -48,5 +48,7 @@ def _column(field: pa.Field, cells: pa.ChunkedArray) -> Column:
     if pa.types.is_decimal(kind):  # by way of text, which rounds correctly
         return Column(field.name, cells.cast(pa.string()), "continuous", decimal=".")
     if pa.types.is_duration(kind):
-        return Column(field.name, pa.chunked_array([cells.to_pandas().dt.total_seconds()]))
+        return Column(
+            field.name, pa.chunked_array([cells.to_pandas().dt.total_seconds()]), decimal="."
+        )
     return Column(field.name, cells, decimal=".")

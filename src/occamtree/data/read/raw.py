@@ -10,8 +10,6 @@ from occamtree.limits import check_limit
 
 Record = tuple[int, list[str]]  # a line or row number, and the cells there
 
-EXACT = 2**53  # floats hold every whole number below this
-
 _BATCH_CELLS = 500_000
 
 

@@ -10,12 +10,14 @@ from pathlib import Path
 import charset_normalizer
 import numpy as np
 
+from occamtree.data.read.raw import check_size
 from occamtree.errors import InputError
-from occamtree.limits import check_limit
+from occamtree.limits import LIMITS, check_limit
 
 # Guessing among all code pages garbles Western text, so any other has to be named.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_BLOCK = 1 << 18
+_LONGEST_LINE = 50_000_000
+_BLOCK = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,24 @@ class Text:
         opener = gzip.open if self.gzipped else open
         with opener(self.path, "rt", encoding=self.encoding, errors="surrogateescape") as file:
             try:
-                for number, line in enumerate(file, 1):
+                for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+                    if len(line) == _LONGEST_LINE:
+                        raise InputError(
+                            f"{self.path} line {number}: too long for a row of a table"
+                        )
                     if not line.isascii():
                         line = self._checked(line, number)
                     yield line
             except UnicodeError as error:
                 raise self._undecodable(self.path) from error
 
-    def count(self, character: str) -> int:
-        """How often an ASCII character occurs."""
-        codes = (np.frombuffer(block, np.uint8) for block in blocks(self.path, self.gzipped))
-        return sum(int(np.count_nonzero(block == ord(character))) for block in codes)
+    def check_size(self, width: int, header_lines: int = 0, row_bytes: int = 1) -> None:
+        """Refuse too many rows or cells before any is held; a row takes `row_bytes` or more."""
+        check_limit("columns", width, self.path)
+        if self.size // row_bytes > min(LIMITS["rows"], LIMITS["cells"] // width):
+            codes = (np.frombuffer(block, np.uint8) for block in blocks(self.path, self.gzipped))
+            lines = sum(int(np.count_nonzero(block == ord("\n"))) for block in codes)
+            check_size(lines - header_lines, width, self.path)
 
     def _checked(self, line: str, number: int) -> str:
         try:

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from occamtree.data.read.columns import column_name
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.spellings import is_value
 
@@ -37,16 +38,19 @@ def tidy(table: RawTable) -> RawTable:
         columns = [replace(column, cells=column.cells.filter(keep)) for column in columns]
         locate = lambda row: table.locate(int(np.flatnonzero(keep)[row]))  # noqa: E731
     columns = [
-        replace(column, name=column.name or f"column{position}")
-        for position, column in enumerate(columns, 1)
-        if column.name
-        or not all(_equal(cells, "").all() for cells in (column.cells[:1], column.cells))
+        replace(column, name=column_name(column.name, position))
+        for position, column in enumerate(columns)
+        if column.name or not _is_blank(column.cells)
     ]
     return replace(table, columns=columns, locate=locate, notes=notes)
 
 
+def _is_blank(cells: pa.ChunkedArray) -> bool:
+    return all(_equal(part, "").all() for part in (cells[:1], cells))
+
+
 def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
-    if pa.types.is_floating(cells.type):
+    if pa.types.is_primitive(cells.type):  # numbers
         return np.zeros(len(cells), bool) if text else np.isnan(cells.to_numpy())
     return pc.equal(
         pc.utf8_trim_whitespace(cells.cast(pa.large_string())).fill_null(""), text
@@ -55,7 +59,9 @@ def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
 
 def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
     """The rows in which each column has its `text`. One column usually rules out all."""
-    first, *others = sorted(columns, key=lambda column: not pa.types.is_floating(column.cells.type))
+    first, *others = sorted(
+        columns, key=lambda column: not pa.types.is_primitive(column.cells.type)
+    )
     rows = np.flatnonzero(_equal(first.cells, text(first)))
     for column in others:
         if not len(rows):
