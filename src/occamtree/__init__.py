@@ -10,6 +10,7 @@ _HOMES = {
     "CARTRegressor": "estimators.cart",
     "CompressionClassifier": "estimators.compression",
     "blocks": "estimators.measures",
+    "blocks_text": "estimators.measures",
     "k_complexity": "estimators.measures",
     "load": "estimators.loading",
     "read_table": "data.read",

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sys
+import zlib
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -34,7 +35,7 @@ def dependencies(module: str) -> set[str]:
 def _source(module: str) -> bytes | None:
     if module.partition(".")[0] != "occamtree":
         return None
-    stem = _ROOT.joinpath(*module.split("."))
+    stem = _folder(module)
     path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
     return path.read_bytes() if path.is_file() else None
 
@@ -49,8 +50,16 @@ def _imports(module: str) -> set[str]:
             members = re.findall(r"\w+", (bracketed or inline).decode())
             found |= {name} | {m for each in members if _source(m := f"{name}.{each}")}
         else:
-            found.add("python" if library in sys.stdlib_module_names else library)
+            standard = library in sys.stdlib_module_names and library != "zlib"
+            found.add("python" if standard else library)
+    if b"import_module(" in (_source(module) or b""):  # it may load any module beside it
+        package = module if _folder(module).is_dir() else module.rpartition(".")[0]
+        found |= {f"{package}.{path.stem}" for path in _folder(package).glob("[!_]*.py")}
     return found
+
+
+def _folder(package: str) -> Path:
+    return _ROOT.joinpath(*package.split("."))
 
 
 @cache
@@ -65,6 +74,8 @@ def version(library: str) -> str:
     """The installed version of a library, by the name that it is imported under."""
     if library == "python":
         return sys.version.split()[0]
+    if library == "zlib":  # the system upgrades it apart from Python
+        return zlib.ZLIB_RUNTIME_VERSION
     try:
         return metadata.version(_DISTRIBUTIONS.get(library, library))
     except metadata.PackageNotFoundError:

@@ -66,7 +66,9 @@ def candidate(table, rows, attribute, least):
     for low, high in zip(values, values[1:], strict=False):  # noqa: RUF007
         middle = (low + high) / 2
         threshold = column[(column <= middle + 1e-12 * abs(middle)) & (column < high)].max()
-        gain, split, sizes = score(table, rows, test := {"attribute": attribute, "threshold": threshold})
+        gain, split, sizes = score(
+            table, rows, test := {"attribute": attribute, "threshold": threshold}
+        )
         side = 0.1 * sum(sizes) / len(table.schema.target.levels)
         if min(sizes) >= (least if side <= least else min(side, 25)) - EPS:
             tried.append((gain, (split, test)))
@@ -87,7 +89,9 @@ def grow(table, rows, least=2, training_weight=None):
     many = table.schema.level_counts >= 0.3 * training_weight
     gains = [gain for gain, _, test in found if many.all() or not many[test["attribute"]]]
     best = gains and first_best(
-        (gain / split, test) for gain, split, test in found if gain >= np.mean(gains) - 1e-3 and split > 1e-3
+        (gain / split, test)
+        for gain, split, test in found
+        if gain >= np.mean(gains) - 1e-3 and split > 1e-3
     )
     if not best:
         return leaf
@@ -121,11 +125,15 @@ def charge(table, rows, node):
 
 def prune(table, rows, node):
     counts = tally(table, rows)
-    leaf = {"label": heaviest(counts) if max(counts) > counts[node["label"]] + EPS else node["label"]}
+    leaf = {
+        "label": heaviest(counts) if max(counts) > counts[node["label"]] + EPS else node["label"]
+    }
     if "children" not in node:
         return leaf
     parts = zip(divide(table, rows, node), node["children"], strict=True)
-    node = node | leaf | {"children": [prune(table, b, child) if b else child for b, child in parts]}
+    node = (
+        node | leaf | {"children": [prune(table, b, child) if b else child for b, child in parts]}
+    )
     sizes = [sum(branch.values()) for branch in known_by_branch(table, rows, node)]
     largest = node["children"][max(b for b, size in enumerate(sizes) if size >= max(sizes) - EPS)]
     as_tree, as_leaf, as_branch = (charge(table, rows, each) for each in (node, leaf, largest))
@@ -175,7 +183,9 @@ def offers(table, rows, ancestor, attribute, bounds, below):
         free = value < min(own, default=math.inf) if below else value > max(own, default=-math.inf)
         if not (free and low < value <= high):
             continue
-        inside = (low < column) & (column <= value) if below else (value <= column) & (column <= high)
+        inside = (
+            (low < column) & (column <= value) if below else (value <= column) & (column <= high)
+        )
         counts = tally(table, {row: weight for row, weight in ancestor.items() if inside[row]})
         threshold = value if below else values[values.index(value) - 1]
         for label, hits in enumerate(counts):
@@ -188,5 +198,8 @@ def nested(node, schema):
     attribute = schema.attributes[node["attribute"]]
     children = [nested(child, schema) for child in node["children"]]
     if attribute.discrete:
-        return {"attribute": attribute.name, "children": dict(zip(attribute.levels, children, strict=True))}
+        return {
+            "attribute": attribute.name,
+            "children": dict(zip(attribute.levels, children, strict=True)),
+        }
     return {"attribute": attribute.name, "threshold": node["threshold"], "children": children}

@@ -60,7 +60,10 @@ def nested(tree, schema, index=0):
     if node["kind"] == CUT:
         return {"attribute": attribute.name, "threshold": node["threshold"], "children": children}
     assert node["kind"] == LEVELS
-    return {"attribute": attribute.name, "children": dict(zip(attribute.levels, children, strict=True))}
+    return {
+        "attribute": attribute.name,
+        "children": dict(zip(attribute.levels, children, strict=True)),
+    }
 
 
 def same_tree(one, other):

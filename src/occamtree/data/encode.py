@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from occamtree.data.table import Attribute, number_text
+from occamtree.data.table import Attribute, Table, number_text
 from occamtree.errors import InputError, listed
 from occamtree.limits import check_limit
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"datetime64", "datetime", "date"}
 _EXACT_INTEGERS = 2**53
+_LARGEST_TARGET = 1e150  # its square must be a double too
 
 
 def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
@@ -60,6 +61,21 @@ def encode_as(attributes: Sequence[Attribute], frame: pd.DataFrame) -> np.ndarra
     for position, (_, column) in enumerate(frame.items()):
         X[:, position] = _cells(attributes[position], column)
     return X
+
+
+def check_table(table: Table) -> None:
+    """Refuse what no tree can be learned from."""
+    schema, (n_rows, n_attributes) = table.schema, table.X.shape
+    for kind, count in ("rows", n_rows), ("columns", n_attributes), ("cells", table.X.size):
+        check_limit(kind, count, "the table")
+    check_limit("classes", len(schema.target.levels), f"the target {schema.target.name!r}")
+    if (infinite := np.isinf(table.X)).any():
+        name = schema.attributes[infinite.any(axis=0).argmax()].name
+        raise InputError(f"column {name!r} holds infinity; make that a number or a missing value")
+    if not schema.target.discrete and not np.abs(table.y).max() <= _LARGEST_TARGET:
+        raise InputError(
+            f"the target {schema.target.name!r} must stay within ±{_LARGEST_TARGET}; rescale it"
+        )
 
 
 def level_text(value: object) -> str:

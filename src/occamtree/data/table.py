@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from occamtree.files import PathLike
 
 EPOCH = datetime(1970, 1, 1)
+_FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799  # of the years 1 to 9999
 
 
 def number_text(value: float) -> str:
@@ -29,13 +31,21 @@ class Attribute:
     def discrete(self) -> bool:
         return self.kind == "discrete"
 
+    @classmethod
+    def from_dict(cls, name: Any, kind: Any, levels: Any) -> "Attribute":
+        texts = isinstance(levels, list) and all(isinstance(each, str) for each in [name, *levels])
+        known = kind == "discrete" or (kind in ("number", "date") and not levels)
+        if not (texts and known and len(set(levels)) == len(levels)):
+            raise ValueError(f"the attribute {name!r} is malformed")
+        return cls(name, kind, tuple(levels))
+
     def text(self, cell: float) -> str:
         """A cell as a person reads it."""
         if cell != cell:
             return "?"
         if self.discrete:
             return self.levels[int(cell)]
-        if self.kind == "date":
+        if self.kind == "date" and _FIRST_SECOND <= cell <= _LAST_SECOND:
             return str(EPOCH + timedelta(seconds=cell)).removesuffix(" 00:00:00")
         return number_text(cell)
 
@@ -45,6 +55,10 @@ class Schema:
     attributes: tuple[Attribute, ...]
     target: Attribute  # discrete for classification, and then its levels are the classes
 
+    @cached_property
+    def all_numbers(self) -> bool:
+        return all(attribute.kind == "number" for attribute in self.attributes)
+
     @property
     def level_counts(self) -> np.ndarray:
         """For each attribute its number of levels, or -1 if it is continuous."""
@@ -52,11 +66,10 @@ class Schema:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Schema":
-        *attributes, target = (
-            Attribute(a["name"], a["kind"], tuple(a["levels"]))
-            for a in [*fields["attributes"], fields["target"]]
-        )
-        return cls(tuple(attributes), target)
+        attributes = tuple(Attribute.from_dict(**each) for each in fields["attributes"])
+        if len({attribute.name for attribute in attributes}) < len(attributes):
+            raise ValueError("two attributes have the same name")
+        return cls(attributes, Attribute.from_dict(**fields["target"]))
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """C4.5 and CART: two sets of options for the same grower."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
 from occamtree.data.table import Table
+from occamtree.trees import options
 from occamtree.trees.choice import Rules
 from occamtree.trees.cost_complexity import (
     PruningPath,
@@ -26,6 +29,8 @@ _CRITERIA = {
     "misclassification": MISCLASSIFICATION,
     "squared_error": SQUARED_ERROR,
 }
+CLASS_CRITERIA = tuple(_CRITERIA)[:-1]
+THRESHOLDS = ("observed", "midpoint")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,13 @@ class C45:
     prune: bool = True
     confidence: float = 0.25
     threshold: str = "observed"
+
+    def __post_init__(self) -> None:
+        options.one_of("criterion", self.criterion, CLASS_CRITERIA)
+        options.number("min_cases", self.min_cases, 1)
+        options.flag("prune", self.prune)
+        options.number("confidence", self.confidence, 0, 1)
+        options.one_of("threshold", self.threshold, THRESHOLDS)
 
     def learn(self, table: Table, weights: np.ndarray, threads: int = 1) -> Tree:
         many_levels = 0.3 * float(weights.sum())
@@ -61,7 +73,18 @@ class CART:
     min_samples_leaf: float = 1
     ccp_alpha: float | str = 0.0
     threshold: str = "observed"
-    random_state: int = 0  # for the folds of ccp_alpha="cv"
+    random_state: int | None = 0  # for the folds of ccp_alpha="cv"
+
+    def __post_init__(self) -> None:
+        options.one_of("criterion", self.criterion, _CRITERIA)
+        if self.max_depth is not None:
+            options.whole_number("max_depth", self.max_depth, 0)
+        options.number("min_samples_leaf", self.min_samples_leaf, 1)
+        if self.ccp_alpha != "cv":
+            options.number("ccp_alpha, unless it is 'cv',", self.ccp_alpha, 0)
+        options.one_of("threshold", self.threshold, THRESHOLDS)
+        if self.random_state is not None:
+            options.whole_number("random_state", self.random_state, 0)
 
     def learn(self, table: Table, weights: np.ndarray, threads: int = 1) -> Tree:
         return self.learn_with_alpha(table, weights, threads)[0]
@@ -78,7 +101,7 @@ class CART:
                 weights,
                 path,
                 lambda *part: self.full_tree(*part, threads),
-                self.random_state,
+                self.random_state or 0,
             )
         return prune_at(tree, path, alpha) if alpha else tree, float(alpha)
 
@@ -93,7 +116,9 @@ class CART:
             criterion=_CRITERIA[self.criterion],
             gain_ratio=self.criterion == "gain_ratio",
             min_weight=float(self.min_samples_leaf),
-            max_depth=sys.maxsize if self.max_depth is None else int(self.max_depth),
+            max_depth=sys.maxsize
+            if self.max_depth is None
+            else min(int(self.max_depth), sys.maxsize),
             binary=True,
             charge_cuts=False,
             wary_cuts=False,
@@ -101,3 +126,23 @@ class CART:
             many_levels=np.inf,
         )
         return grow(table, weights, rules, threads)
+
+
+def learner_for(estimator: str, parameters: Mapping[str, Any]) -> C45 | CART:
+    """The learner behind an estimator, with those of the parameters that are its own."""
+    learner = _LEARNERS[estimator]
+    given = {
+        each.name: parameters[each.name] for each in fields(learner) if each.name in parameters
+    }
+    if estimator == "CARTRegressor":
+        given["criterion"] = "squared_error"
+    elif "criterion" in given:
+        options.one_of("criterion", given["criterion"], CLASS_CRITERIA)
+    return learner(**given)
+
+
+_LEARNERS: dict[str, type[C45 | CART]] = {
+    "C45Classifier": C45,
+    "CARTClassifier": CART,
+    "CARTRegressor": CART,
+}

@@ -1,0 +1,39 @@
+# The paper's study. Another config need only give what differs; README.md explains each key.
+
+study: paper
+datasets: [pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid]
+seed: 0
+splits: 100
+train_fraction: 0.8
+folds: 0
+missing: drop
+
+models: [c45, c45x]
+regression_models: [regression-full, regression]
+comparisons: []
+
+compressor: compress
+encoding: exact
+measures: [k_complexity, nodes]
+selection: []
+prediction: []
+
+chunk: 100
+fetch: if-needed
+mirror: null
+
+learners:
+  c45: {estimator: C45Classifier, prune: false}
+  c45x: {extends: c45, graft: c45x}
+  c45-atbop: {extends: c45, graft: atbop}
+  pruned: {estimator: C45Classifier}
+  pruned-c45x: {extends: pruned, graft: c45x}
+  pruned-atbop: {extends: pruned, graft: atbop}
+  coarse: {estimator: C45Classifier, min_cases: 10}
+  stump: {estimator: CARTClassifier, max_depth: 1}
+  cart-3: {estimator: CARTClassifier, max_depth: 3}
+  cart-full: {estimator: CARTClassifier}
+  cart: {estimator: CARTClassifier, ccp_alpha: cv}
+  sklearn: {estimator: sklearn}
+  regression-full: {estimator: CARTRegressor}
+  regression: {estimator: CARTRegressor, ccp_alpha: cv}

@@ -1,0 +1,3 @@
+# The poster's second application: a row takes the class of the block that it adds least to.
+study: prediction
+prediction: [difference, ratio, relative, ncd]

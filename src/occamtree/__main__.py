@@ -1,0 +1,5 @@
+import sys
+
+from occamtree.cli import main
+
+sys.exit(main())

@@ -1,0 +1,81 @@
+"""`occamtree evaluate`."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from occamtree.commands.fit import fit, fit_and_save, training_table
+from occamtree.commands.terminal import emit, progress
+from occamtree.data.splits import fold, holdout
+from occamtree.data.table import Table
+from occamtree.trees import options
+from occamtree.trees.error import error_of, predictions
+from occamtree.trees.export.phrases import printable
+
+Outcome = tuple[np.ndarray, np.ndarray]  # a split's true and predicted targets
+
+
+def run(args: Namespace) -> None:
+    options.whole_number("--repeats", args.repeats, 1)
+    options.whole_number("--seed", args.seed, 0)
+    options.number("--holdout", args.holdout, 0, 1)
+    if args.folds is not None:
+        options.whole_number("--folds", args.folds, 2)
+    table = training_table(args)
+    outcomes = _try_splits(args, table)
+    how = f"{args.folds}-fold cross-validation" if args.folds else f"Holdout of {args.holdout:.0%}"
+    emit(f"{how} on {len(table):,} rows" + f", {args.repeats} times" * (args.repeats > 1) + "\n")
+    target = table.schema.target
+    emit(_classification(outcomes, target.levels) if target.discrete else _regression(outcomes))
+    if args.output:
+        fit_and_save(args, table)
+
+
+def _try_splits(args: Namespace, table: Table) -> list[Outcome]:
+    outcomes, count = [], args.repeats * (args.folds or 1)
+    with progress("evaluating", count) as bar:
+        for number in range(count):
+            if args.folds:
+                held = fold(len(table), args.seed, number, args.folds)
+            else:
+                held = holdout(len(table), args.seed, number, 1 - args.holdout)
+            tree = fit(args, table.take(~held)).tree
+            outcomes.append(
+                (table.y[held], predictions(tree, table.X[held], table.schema.target.discrete))
+            )
+            bar.update()
+    return outcomes
+
+
+def _classification(outcomes: list[Outcome], levels: tuple[str, ...]) -> str:
+    true, predicted = map(np.concatenate, zip(*outcomes, strict=True))
+    errors, error = [error_of(a != b) for a, b in outcomes], error_of(true != predicted)
+    spread = _spread(errors, np.sqrt(error * (100 - error) / len(true)), ".2f")
+    counts = np.bincount(true * len(levels) + predicted, minlength=len(levels) ** 2)
+    names = [printable(level) for level in levels]
+    rows = [
+        ["", *names],
+        *(
+            [name, *map(str, row)]
+            for name, row in zip(names, counts.reshape(len(levels), -1), strict=True)
+        ),
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    matrix = "".join("  ".join(map(str.rjust, row, widths)) + "\n" for row in rows)
+    return f"Error: {error:.2f}% {spread}\n\nConfusion matrix (true class down, predicted across)\n{matrix}"
+
+
+def _regression(outcomes: list[Outcome]) -> str:
+    true, predicted = map(np.concatenate, zip(*outcomes, strict=True))
+    squares = (true - predicted) ** 2
+    rmse = error_of(squares)
+    standard_error = np.std(squares / (2 * rmse or 1)) / np.sqrt(len(true))  # by the delta method
+    spread = _spread([error_of((a - b) ** 2) for a, b in outcomes], standard_error, ".3g")
+    explained = f"{1 - squares.mean() / true.var():.4f}" if true.var() else "n/a"
+    return f"RMSE: {rmse:.5g} {spread}\nR2: {explained}\n"
+
+
+def _spread(errors: list[float], standard_error: float, style: str) -> str:
+    if len(errors) == 1:
+        return f"+/- {standard_error:{style}} (standard error)"
+    return f"+/- {np.std(errors, ddof=1):{style}} (standard deviation over {len(errors)} splits)"

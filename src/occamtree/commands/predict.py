@@ -1,0 +1,28 @@
+"""`occamtree predict`."""
+
+import sys
+from argparse import Namespace
+
+import pandas as pd
+
+from occamtree.commands.new_rows import read_cells, read_columns
+from occamtree.data.spreadsheet import write_csv
+from occamtree.data.table import Attribute
+from occamtree.errors import InputError
+from occamtree.trees.model import Model
+from occamtree.trees.route import predict_values
+
+
+def run(args: Namespace) -> None:
+    model = Model.load(args.model)
+    target = model.schema.target
+    if args.probabilities and not target.discrete:
+        raise InputError(f"--probabilities needs a classifier, but {args.model} predicts a number")
+    X = read_cells(args, model.schema.attributes)
+    parts = [pd.DataFrame({"prediction": model.predict(X)})]
+    if args.copied:  # as text, so that an identifier comes out as it went in
+        parts.insert(0, read_columns(args, [Attribute(name, "discrete") for name in args.copied]))
+    if args.probabilities:
+        names = [f"probability_{level}" for level in target.levels]
+        parts.append(pd.DataFrame(predict_values(model.tree, X, classify=True), columns=names))
+    write_csv(pd.concat(parts, axis=1), sys.stdout.buffer)

@@ -1,0 +1,140 @@
+"""What the tree estimators share."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from occamtree.errors import InputError
+from occamtree.estimators.inputs import Training, matrix_for, training_data
+from occamtree.files import PathLike
+from occamtree.trees.export.dot import as_dot
+from occamtree.trees.export.svg import as_svg
+from occamtree.trees.export.text import as_path, as_rules, as_text
+from occamtree.trees.importance import importances
+from occamtree.trees.model import Model, fit_model
+from occamtree.trees.route import apply, predict_values
+from occamtree.trees.tree import depth, n_leaves
+
+
+class TableEstimator(BaseEstimator):
+    """Takes text, categories and missing values as they are."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _describe_input(self, attribute_names: list[str], named: bool) -> None:
+        self.n_features_in_ = len(attribute_names)
+        vars(self).pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(attribute_names, object)
+
+    def _require_fit(self) -> None:
+        if "n_features_in_" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+
+
+class TreeEstimator(TableEstimator):
+    _kind: ClassVar[str]  # the name under which it is saved
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a DataFrame or array. A row of weight 2 counts as two rows."""
+        data = self._training_data(X, y, sample_weight)
+        model = fit_model(self._kind, self.get_params(deep=False), data.table, data.weights)
+        return self._adopt(replace(model, classes=data.classes, named=data.named))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._model.predict(self._matrix(X))
+
+    def apply(self, X: Any) -> np.ndarray:
+        """The number of each row's leaf. A row that lacks an attribute takes the heaviest branch."""
+        return apply(self._model.tree, self._matrix(X))
+
+    def get_n_nodes(self) -> int:
+        return len(self._model.tree.nodes)
+
+    def get_n_leaves(self) -> int:
+        return n_leaves(self._model.tree)
+
+    def get_depth(self) -> int:
+        return depth(self._model.tree)
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the impurity that the tree removes."""
+        criterion = self._model.parameters.get("criterion", "squared_error")
+        return importances(self._model.tree, criterion, self.n_features_in_)
+
+    def export_text(self) -> str:
+        """The tree in C4.5's style. A leaf shows (training weight/misclassified weight)."""
+        return as_text(self._model.tree, self._model.schema)
+
+    def export_rules(self) -> str:
+        """An if-then rule for each leaf, with the tests on one column merged."""
+        return as_rules(self._model.tree, self._model.schema)
+
+    def export_dot(self) -> str:
+        """The tree for Graphviz."""
+        return as_dot(self._model.tree, self._model.schema)
+
+    def export_svg(self, max_nodes: int = 200) -> str:
+        return as_svg(self._model.tree, self._model.schema, max_nodes)
+
+    def explain(self, row: Any) -> str:
+        """The path of one row: a Series, a dict, a sequence, or a table with one row."""
+        if hasattr(row, "keys") and np.ndim(row) < 2:
+            row = pd.DataFrame([dict(row)])
+        cells = self._matrix([row] if np.ndim(row) == 1 else row)
+        if len(cells) != 1:
+            raise InputError(f"row must be a single row, not {len(cells)}")
+        return as_path(self._model.tree, self._model.schema, cells[0])
+
+    def plot(self, ax: Any = None, max_nodes: int = 200) -> Any:
+        """Draw the tree with matplotlib, and return the axes."""
+        from occamtree.trees.export.plot import plot
+
+        return plot(self._model.tree, self._model.schema, ax, max_nodes)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model as JSON, which `occamtree.load` reads."""
+        self._model.save(path)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        if "model_" not in vars(self):
+            return super()._repr_mimebundle_(**options)
+        picture = self.export_svg()
+        return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
+
+    def _training_data(self, X: Any, y: Any, sample_weight: Any) -> Training:
+        classify, class_weight = (
+            isinstance(self, ClassifierMixin),
+            getattr(self, "class_weight", None),
+        )
+        return training_data(X, y, classify, sample_weight, class_weight)
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_ = model
+        self._describe_input([attribute.name for attribute in model.schema.attributes], model.named)
+        if model.schema.target.discrete:
+            self.classes_ = model.classes
+        return self
+
+    @property
+    def _model(self) -> Model:
+        self._require_fit()
+        return self.model_
+
+    def _matrix(self, X: Any) -> np.ndarray:
+        return matrix_for(self._model.schema, self._model.named, X, type(self).__name__)
+
+
+class TreeClassifier(ClassifierMixin, TreeEstimator):
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The class shares of each row's leaf, in the order of `classes_`."""
+        return predict_values(self._model.tree, self._matrix(X), classify=True)

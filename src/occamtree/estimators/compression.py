@@ -1,0 +1,79 @@
+"""Prediction by compression as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin, clone
+from sklearn.utils import Tags
+
+from occamtree.complexity.blocks import ENCODINGS, Lines
+from occamtree.complexity.nearest_block import DISTANCES, Choice, NearestBlock
+from occamtree.estimators.base import TableEstimator
+from occamtree.estimators.c45 import C45Classifier
+from occamtree.estimators.inputs import matrix_for, training_data
+from occamtree.estimators.measures import leaves_of
+from occamtree.trees import options
+
+
+class CompressionClassifier(ClassifierMixin, TableEstimator):
+    """Gives a row the majority class of the training block that grows least when it is added.
+
+    The row is added without a label. A tie goes to the larger block, then to the earlier one.
+
+    Parameters
+    ----------
+    estimator : any classifier with `apply`, which forms the blocks; by default `C45Classifier()`
+    measure : "difference", "ratio", "relative" (increase) or "ncd" (normalised distance)
+    compressor : "compress" resumes from each block's state; the others compress it for each row
+    encoding : "exact" or "c45", the way that numbers are written
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        measure: str = "difference",
+        compressor: str = "compress",
+        encoding: str = "exact",
+    ) -> None:
+        self.estimator = estimator
+        self.measure = measure
+        self.compressor = compressor
+        self.encoding = encoding
+
+    def fit(self, X: Any, y: Any) -> Self:
+        options.one_of("measure", self.measure, DISTANCES)
+        options.one_of("encoding", self.encoding, ENCODINGS)
+        table, _, self.classes_, named = training_data(X, y, classify=True)
+        tree = C45Classifier() if self.estimator is None else clone(self.estimator)
+        self.estimator_ = tree.fit(X, self.classes_[table.y])
+        lines, leaves = Lines.of(table, self.encoding), leaves_of(self.estimator_, X)
+        self.blocks_ = NearestBlock(lines, leaves, table.y, len(self.classes_), self.compressor)
+        self.schema_ = table.schema
+        self._describe_input([attribute.name for attribute in table.schema.attributes], named)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        positions = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[positions]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The class shares of each row's nearest block."""
+        nearest = self._choose(X).blocks
+        tallies = self.blocks_.tallies[nearest]
+        return tallies / tallies.sum(axis=1, keepdims=True)
+
+    def tied(self, X: Any) -> np.ndarray:
+        """Whether each row was equally near to several blocks."""
+        return self._choose(X).tied
+
+    def _choose(self, X: Any) -> Choice:
+        self._require_fit()
+        named = hasattr(self, "feature_names_in_")
+        cells = matrix_for(self.schema_, named, X, type(self).__name__)
+        lines = Lines(self.schema_.attributes, list(cells.T), self.encoding)
+        return self.blocks_.choose(lines, [self.measure])[self.measure]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # text says little about how near two numbers are
+        return tags

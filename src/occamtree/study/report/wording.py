@@ -1,0 +1,184 @@
+"""The answer in plain words. Every sentence is chosen by the run's own numbers."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+from occamtree.complexity.measures import OVERFLOW, compression_of, sees_test_labels
+from occamtree.study.report.results import PUBLISHED_METRICS, Results, Row, grouped, total
+
+SIGNIFICANCE = 0.05
+_BASELINES = ("tree", "majority", "nearest_neighbour")
+
+
+class Answer(NamedTuple):
+    headline: str
+    paragraphs: list[str]
+
+
+def answer(results: Results) -> Answer:
+    rows = results.headline
+    razor = [_counts(rows), _evidence(rows), *_noise(results, rows), _errors(rows)] if rows else []
+    parts = (_selection, _prediction, _reproduction, _other_measures, _windows)
+    further = [sentence for part in parts if (sentence := part(results))]
+    return Answer(_headline(rows), razor + further)
+
+
+def leaning(rows: list[Row]) -> tuple[list[str], list[str]]:
+    """The data sets that are significantly for the razor, and those against."""
+    clear = [row for row in rows if row["p_holm"] < SIGNIFICANCE]
+    return (
+        [row["dataset"] for row in clear if row["support_share"] > 0.5],
+        [row["dataset"] for row in clear if row["support_share"] < 0.5],
+    )
+
+
+def _headline(rows: list[Row]) -> str:
+    if not rows:
+        return "This study has one model for each data set, so it does not test the razor."
+    measure, (pro, contra) = _measure(rows[0]), leaning(rows)
+    if not total(rows, "supports") + total(rows, "contradicts"):
+        return "This run cannot tell: every split is a tie."
+    if pro and contra:
+        return f"It depends on the data: {measure} goes with better prediction on {_and(pro)}, and with worse on {_and(contra)}."
+    if pro or contra:
+        share = f"On {len(pro or contra)} of {len(rows)} data sets" if len(rows) > 1 else "Here"
+        return f"{share}, the tree with {measure} tends to predict {'better' if pro else 'worse'}."
+    return f"This run gives no evidence that the tree with {measure} predicts better."
+
+
+def _measure(row: Row) -> str:
+    plain = {"k_complexity": "the smaller K-complexity", "nodes": "fewer nodes"}
+    return plain.get(row["measure"], f"the smaller {row['measure']}")
+
+
+def _counts(rows: list[Row]) -> str:
+    splits = total(rows, "splits")
+    holds, ties, coin = (total(rows, name) / splits for name in ("holds", "ties", "coin_holds"))
+    return (
+        f'Comparing {rows[0]["candidate"]} with {rows[0]["baseline"]}, the razor "holds" in '
+        f"{holds:.0%} of {splits:,.0f} splits, counting the {ties:.0%} that are ties. "
+        f"With the same ties, a coin would score {coin:.0%}."
+    )
+
+
+def _evidence(rows: list[Row]) -> str:
+    (pro, contra), several = leaning(rows), len(rows) > 1
+    sides = [
+        f"{side} it on {_and(names)}"
+        for side, names in (("for", pro), ("against", contra))
+        if names
+    ]
+    test = "An exact test" + ", corrected across data sets," * several
+    outcome = (
+        f"is {' and '.join(sides)}"
+        if sides
+        else "cannot tell that from chance" + " on any of them" * several
+    )
+    peeking = (
+        " This K is taken on test rows with their labels, so it could not be used to choose a tree."
+    )
+    return (
+        f"Of the decisive splits, {total(rows, 'supports'):,.0f} support the razor and "
+        f"{total(rows, 'contradicts'):,.0f} contradict it. {test} {outcome}."
+    ) + peeking * (bool(pro) and sees_test_labels(rows[0]["measure"]))
+
+
+def _noise(results: Results, rows: list[Row]) -> list[str]:
+    if not compression_of(rows[0]["measure"], results.settings["compressor"]):
+        return []
+    noise = _range([row["reorder_noise"] for row in rows])
+    gap = _range([abs(row["measure_difference"]) for row in rows])
+    return [
+        f"Merely reordering the rows inside the blocks moves K by {noise} bytes (standard "
+        f"deviation). The two trees' K differ by {gap} bytes on average."
+    ]
+
+
+def _errors(rows: list[Row]) -> str:
+    better = [row["dataset"] for row in rows if row["error_high"] < 0]
+    worse = [row["dataset"] for row in rows if row["error_low"] > 0]
+    sides = [
+        f"{word} on {_and(names)}"
+        for word, names in (("lower", better), ("higher", worse))
+        if names
+    ]
+    outcome = " and ".join(sides) or "not clearly different"
+    return (
+        f"Allowing for the overlap of the splits, the test error of {rows[0]['candidate']} is "
+        f"{outcome}."
+    )
+
+
+def _reproduction(results: Results) -> str:
+    cells = [(*key, metric) for key in results.published for metric in PUBLISHED_METRICS]
+    if not cells:
+        return ""
+    misses = [" ".join(cell) for cell in cells if not results.reproduces(*cell)]
+    sentence = (
+        f"{len(cells) - len(misses)} of the {len(cells)} published cells of errors, nodes, blocks "
+        f"and K reproduce{'; not ' + _and(misses) if misses else ''}."
+    )
+    for count, title in ("partitions_differ", "partitioning differs"), ("holds", "holds"):
+        judged = [results.share_reproduces(row, count) for row in results.tables["occam"]]
+        if published := len(judged) - judged.count(None):
+            sentence += f' The published "{title}" does on {judged.count(True)} of {published}.'
+    return sentence
+
+
+def _other_measures(results: Results) -> str:
+    others = [leaning(rows) for rows in list(results.verdicts.values())[1:]]
+    if not others:
+        return ""
+    tests = len(results.tables["occam"]) - len(results.headline)
+    pro, contra = (sum(len(each[side]) for each in others) for side in (0, 1))
+    return (
+        f"Of the {tests} further test{'s' * (tests > 1)}, with other measures or pairs of models, "
+        f"{pro} came out for the razor and {contra} against."
+    )
+
+
+def _windows(results: Results) -> str:
+    rows = [row for row in results.tables["occam"] if row["beyond_window"] > 0]
+    by_compressor: dict[str, dict[str, None]] = {}
+    for row in rows:
+        compressor, _ = compression_of(row["measure"], results.settings["compressor"]) or ("", "")
+        by_compressor.setdefault(compressor, {})[row["dataset"]] = None
+    return " ".join(
+        f"On {_and(list(names))}, {OVERFLOW.format(compressor)}."
+        for compressor, names in by_compressor.items()
+    )
+
+
+def _selection(results: Results) -> str:
+    regrets = _averages(results.tables.get("selection", []), "measure", "regret")
+    if not regrets:
+        return ""
+    ranked = ", ".join(
+        f"{name} {regrets[name]:.2f}" for name in sorted(regrets, key=regrets.__getitem__)
+    )
+    return f"Choosing a tree by each measure costs this much test error over the best candidate: {ranked}."
+
+
+def _prediction(results: Results) -> str:
+    accuracy = _averages(results.tables.get("prediction", []), "method", "accuracy")
+    if not accuracy:
+        return ""
+    best = max((name for name in accuracy if name not in _BASELINES), key=accuracy.__getitem__)
+    tree, majority, neighbour = (accuracy[name] for name in _BASELINES)
+    return (
+        f"Prediction by compression is at best {accuracy[best]:.1f}% accurate on average (by {best}), "
+        f"against {tree:.1f}% for the tree itself, {neighbour:.1f}% for the nearest neighbour and "
+        f"{majority:.1f}% for the majority class."
+    )
+
+
+def _averages(rows: list[Row], key: str, column: str) -> dict[str, float]:
+    return {name: fmean(row[column] for row in own) for name, own in grouped(rows, key).items()}
+
+
+def _range(values: list[float]) -> str:
+    return " to ".join(dict.fromkeys(f"{end(values):.1f}" for end in (min, max)))
+
+
+def _and(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

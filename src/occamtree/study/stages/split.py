@@ -1,0 +1,16 @@
+"""Draw a chunk of splits."""
+
+from pathlib import Path
+
+import numpy as np
+
+from occamtree.data.splits import fold, holdout
+from occamtree.study.records import write_splits
+
+
+def run(table: Path, splits: Path, chunk: str, resampling: dict) -> None:
+    with np.load(table) as file:
+        n_rows = len(file["y"])
+    first, last = map(int, chunk.split("-"))
+    numbers, draw = range(first, last + 1), fold if "folds" in resampling else holdout
+    write_splits(splits, numbers, (draw(n_rows, number=n, **resampling) for n in numbers), n_rows)

@@ -1,0 +1,104 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A study. config/README.md explains the keys.
+
+$defs:
+  name:
+    type: string
+    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$
+    x-cure: "{}; a name is text of letters, digits, dots, dashes and underscores"
+  names: {type: array, items: {$ref: "#/$defs/name"}, minItems: 1, uniqueItems: true}
+  texts: {type: array, items: {type: string}, uniqueItems: true}
+  text: {type: string, minLength: 1}
+  missing: {enum: [drop, keep]}
+  encoding: {enum: [exact, c45]}
+  train_fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  folds: {type: integer, minimum: 0, not: {const: 1}, x-cure: "{}; give 0 for holdout, or 2 or more"}
+
+  dataset:
+    type: object
+    additionalProperties: false
+    properties:
+      like: {$ref: "#/$defs/name"}
+      path: {$ref: "#/$defs/text"}
+      url: {type: string, pattern: "^https?://"}
+      member: {$ref: "#/$defs/text"}
+      sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
+      uci: {$ref: "#/$defs/text"}
+      zip: {$ref: "#/$defs/text"}
+      urls: {$ref: "#/$defs/texts"}
+      withdrawn: {type: boolean}
+      target: {$ref: "#/$defs/text"}
+      task: {enum: [classification, regression]}
+      names: {$ref: "#/$defs/texts"}
+      ignore: {$ref: "#/$defs/texts"}
+      keep: {$ref: "#/$defs/texts"}
+      discrete: {$ref: "#/$defs/texts"}
+      continuous: {$ref: "#/$defs/texts"}
+      dates: {$ref: "#/$defs/texts"}
+      missing_values: {$ref: "#/$defs/texts"}
+      sheet: {$ref: "#/$defs/text"}
+      date_format: {$ref: "#/$defs/text"}
+      decimal: {enum: [".", ","]}
+      file_encoding: {$ref: "#/$defs/text"}
+      positive_from: {type: number}
+      serial_number: {type: boolean}
+      missing: {$ref: "#/$defs/missing"}
+      encoding: {$ref: "#/$defs/encoding"}
+      train_fraction: {$ref: "#/$defs/train_fraction"}
+      folds: {$ref: "#/$defs/folds"}
+      models: {$ref: "#/$defs/names"}
+      note: {$ref: "#/$defs/text"}
+      credit: {$ref: "#/$defs/text"}
+
+  learner:
+    type: object
+    additionalProperties: false
+    dependentRequired: {extends: [graft], graft: [extends]}
+    properties:
+      estimator: {enum: [C45Classifier, CARTClassifier, CARTRegressor, sklearn]}
+      extends: {$ref: "#/$defs/name"}
+      graft: {enum: [c45x, atbop]}
+      criterion: {enum: [gain_ratio, entropy, gini, misclassification]}
+      threshold: {enum: [observed, midpoint]}
+      min_cases: {type: number, minimum: 1}
+      prune: {type: boolean}
+      confidence: {type: number, minimum: 0, maximum: 1}
+      max_depth: {type: [integer, "null"], minimum: 0}
+      min_samples_leaf: {type: number, minimum: 1}
+      ccp_alpha: {type: [number, string], minimum: 0, pattern: ^cv$}
+
+type: object
+additionalProperties: false
+properties:
+  study:
+    $ref: "#/$defs/name"
+    not: {const: downloads}
+    x-cure: "'downloads' is the folder that all studies share; choose another name"
+  datasets: {$ref: "#/$defs/names"}
+  seed: {type: integer, minimum: 0}
+  splits: {type: integer, minimum: 1, maximum: 100000}
+  train_fraction: {$ref: "#/$defs/train_fraction"}
+  folds: {$ref: "#/$defs/folds"}
+  missing: {$ref: "#/$defs/missing"}
+  models: {$ref: "#/$defs/names"}
+  regression_models: {$ref: "#/$defs/names"}
+  comparisons:
+    type: array
+    uniqueItems: true
+    items: {$ref: "#/$defs/names", minItems: 2, maxItems: 2}
+  compressor: {enum: [compress, gzip, bzip2, xz, zstd, ppmd]}
+  encoding: {$ref: "#/$defs/encoding"}
+  measures: {$ref: "#/$defs/names"}
+  selection: {$ref: "#/$defs/texts"}
+  prediction: {type: array, uniqueItems: true, items: {enum: [difference, ratio, relative, ncd]}}
+  chunk: {type: integer, minimum: 1}
+  fetch: {enum: [if-needed, always]}
+  mirror: {type: [string, "null"]}
+  catalogue:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/dataset"}
+  learners:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/learner"}
