@@ -1,6 +1,5 @@
 # Jobs are short, so they run as threads of one process, which imports the libraries once.
 force-use-threads: true
 scheduler: greedy
-max-jobs-per-timespan: 10000/1s
 cores: all
 rerun-incomplete: true

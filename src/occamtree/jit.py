@@ -9,13 +9,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 from occamtree.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; its fields are attributes in compiled code
+int64: Any = np.int64  # wraps a constant, or its callee is compiled again for that very value
 
+_njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
@@ -28,24 +31,24 @@ def kernel(function: F) -> F:
     # Numba notices edits to the function's own file only; the salt covers its callees' too.
     function.__qualname__ += "_" + fingerprint(function.__module__)
     try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
+        return cast(F, _njit(function, nogil=True, cache=True, **_OPTIONS))
     except RuntimeError:  # no folder for the cache can be written
-        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+        return cast(F, _njit(function, nogil=True, **_OPTIONS))
 
 
 def routine(function: F) -> F:
     """Compile a function that only compiled code calls."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(F, _njit(function, no_cpython_wrapper=True, **_OPTIONS))
 
 
 def inline(function: F) -> F:
     """A routine that is small or hot enough to be copied into each caller."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+    return cast(F, _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
 
 
 def step(function: F) -> F:
     """A large routine with one caller. Merged into it early, it is optimised once, not twice."""
-    return cast(F, numba.njit(function, inline="always"))
+    return cast(F, _njit(function, inline="always"))
 
 
 class _Notice(event.Listener):

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from occamtree.errors import InputError
 from occamtree.fingerprint import fingerprint
+from occamtree.study.console import Console
 from occamtree.study.jobs import discard_damaged, run_stage
 from occamtree.study.plan import Plan
 from occamtree.study.provenance import report_code, versions
 
 ROOT = Path(workflow.basedir)
-failures = []
 
 try:
     plan = Plan(config, ROOT / "workflow/schemas/config.schema.yaml")
@@ -20,6 +20,9 @@ except (InputError, OSError) as error:
 RESULTS = f"results/{plan.study}"
 LOGS = f"{RESULTS}/logs"
 TREES = f"{RESULTS}/trees/{{dataset}}/{{model}}/{{chunk}}.npz"
+
+console = Console(Path(RESULTS, "answer.txt"), counts_steps=bool(workflow.output_settings.quiet))
+logger.addFilter(console)
 
 # Snakemake keeps its record of each job's params in .snakemake. If that is lost, this input of
 # `clean` is new, and results that can no longer be vouched for are made again.
@@ -41,18 +44,19 @@ wildcard_constraints:
     chunk=r"\d+-\d+",
 
 
+onstart:
+    # The limit on jobs per second spares a cluster. On one machine it only idles, for a second
+    # after the last job, and no profile can switch it off.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
-    show_answer()
+    console.show_answer()
 
 
 onerror:
-    for failure in dict.fromkeys(failures):
-        print(f"\noccamtree: {failure}", file=sys.stderr)
-
-
-def show_answer():
-    if Path(rules.report.output.answer).exists():
-        print("\n" + Path(rules.report.output.answer).read_text("utf-8"))
+    console.show_failures()
 
 
 def code(name):
@@ -64,7 +68,7 @@ def stage(name, inputs, outputs, params, log):
     try:
         run_stage(f"stages.{name}", inputs, outputs, params, log)
     except (InputError, OSError) as error:
-        failures.append(str(error))
+        console.failures.append(str(error))
         raise WorkflowError(str(error)) from None
 
 

@@ -62,7 +62,8 @@ def _classification(outcomes: list[Outcome], levels: tuple[str, ...]) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     matrix = "".join("  ".join(map(str.rjust, row, widths)) + "\n" for row in rows)
-    return f"Error: {error:.2f}% {spread}\n\nConfusion matrix (true class down, predicted across)\n{matrix}"
+    title = "Confusion matrix (true class down, predicted across)"
+    return f"Error: {error:.2f}% {spread}\n\n{title}\n{matrix}"
 
 
 def _regression(outcomes: list[Outcome]) -> str:

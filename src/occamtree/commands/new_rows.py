@@ -1,4 +1,4 @@
-"""Reading a file for a saved model: its columns by name, and its levels as the model spells them."""
+"""Reading a file for a saved model: columns by name, and levels as the model spells them."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from occamtree.errors import InputError, listed
 def read_columns(args: Namespace, attributes: Sequence[Attribute]) -> pd.DataFrame:
     """The attributes' columns, in their order and of their kinds."""
     names, options = [each.name for each in attributes], given(args, FILE_OPTIONS)
-    kinds = {
+    options |= {
         option: [each.name for each in attributes if each.kind == kind]
         for option, kind in {
             "discrete": "discrete",
@@ -27,7 +27,7 @@ def read_columns(args: Namespace, attributes: Sequence[Attribute]) -> pd.DataFra
     }
     encoding = options.pop("file_encoding", None)
     with progress("reading"):
-        frame = read_table(args.file, only=names, encoding=encoding, **kinds, **options)
+        frame = read_table(args.file, only=names, encoding=encoding, **options)
     say(*frame.attrs.get("notes", []))
     return frame[[find_column(name, list(frame)) for name in names]]
 

@@ -29,7 +29,7 @@ def launch(config: Path | None, options: list[str]) -> None:
     root = workflow_root()
     command = [sys.executable, "-P", "-m", "snakemake"]  # -P: never import from the user's folder
     if not {"-n", "--dry-run", "--dryrun", "-q", "--quiet"} & set(options):
-        command += ["--quiet", "rules", "host"]
+        command += ["--quiet", "rules", "host", "progress"]
     if config:
         command += ["--configfile", str(config.absolute())]
     command += ["--snakefile", str(root / "Snakefile")]

@@ -40,7 +40,7 @@ def mdl(tree: Tree, training: Training) -> float:
 
 
 def mml(tree: Tree, training: Training) -> float:
-    """After Wallace and Patrick (1993): a child is a test with probability 1 / its parent's arity."""
+    """After Wallace and Patrick (1993): a node is a test with chance 1 / its parent's arity."""
     chance = 1 / np.append(2, tree.nodes["arity"][parents(tree)[1:]])
     structure = -np.log2(np.where(tree.nodes["kind"] == LEAF, 1 - chance, chance)).sum()
     return float(structure + _test_bits(tree, training) + label_bits(training.tallies()))
@@ -54,11 +54,11 @@ def label_bits(tallies: np.ndarray) -> float:
 
 
 def _test_bits(tree: Tree, training: Training) -> float:
-    """The attribute; for a cut, one of the gaps between its values; for a subset, size and members."""
+    """The attribute; for a cut, a gap between its values; for a subset, size and members."""
     kind, attribute = tree.nodes["kind"], tree.nodes["attribute"]
     bits = np.count_nonzero(kind != LEAF) * np.log2(training.X.shape[1])
     for column, uses in zip(*np.unique(attribute[kind == CUT], return_counts=True), strict=True):
-        gaps = np.count_nonzero(np.diff(np.sort(training.X[:, column])) > 0)
+        gaps = int(np.count_nonzero(np.diff(np.sort(training.X[:, column])) > 0))
         bits += uses * np.log2(max(gaps, 1))
     levels = training.level_counts[attribute[kind == SUBSET]]
     sizes = tree.nodes["subset_size"][kind == SUBSET]

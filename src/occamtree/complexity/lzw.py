@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, kernel, routine
+from occamtree.jit import inline, int64, kernel, routine
 
 _FIRST_CODE, _CAPACITY = 257, 1 << 16
 _HEADER_BYTES = 3
@@ -73,13 +73,13 @@ def _feed(
             continue
         if _FIRST_CODE + count < _CAPACITY:
             added.keys[slot], added.codes[slot] = key, _FIRST_CODE + count
-        phrase, count = np.int64(byte), count + 1
+        phrase, count = int64(byte), count + 1
     return phrase, count
 
 
 @kernel
 def _read(nothing: Dictionary, added: Dictionary, text: np.ndarray) -> tuple[int, int]:
-    return _feed(nothing, added, np.int64(text[0]), np.int64(0), text[1:])
+    return _feed(nothing, added, int64(text[0]), int64(0), text[1:])
 
 
 @kernel

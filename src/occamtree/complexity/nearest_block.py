@@ -1,6 +1,7 @@
 """Prediction by compression: a row belongs with the block that it adds least to."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class NearestBlock:
         """The nearest block to each line, by each of the distances."""
         text, starts = lines.with_offsets(np.arange(len(lines)))
         size, longest = compressor_named(self.compressor).size, int(np.diff(starts).max())
-        rows = [text[start:end] for start, end in zip(starts[:-1], starts[1:], strict=True)]
+        rows = [text[start:end] for start, end in pairwise(starts)]
         alone = np.array([size(row) for row in rows] if "ncd" in distances else [])
         least = {name: np.full(len(rows), np.inf) for name in distances}
         found = {

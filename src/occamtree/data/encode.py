@@ -32,7 +32,7 @@ def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
 
 
 def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
-    held = types.infer_dtype(column)
+    held = types.infer_dtype(column.array)
     if held == "complex":
         raise InputError(f"column {name!r}: Complex data not supported")
     if held in _NUMBERS or held.startswith("timedelta"):
@@ -116,13 +116,13 @@ def _seconds(column: pd.Series) -> np.ndarray:
 
 def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[str]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, values = column.cat.codes.to_numpy(), column.cat.categories
+        codes, values = column.array.codes, column.dtype.categories
     else:
         try:
             codes, values = pd.factorize(column)
         except (TypeError, NotImplementedError):
             raise InputError(f"column {name!r} holds lists or other containers") from None
-    return codes, [level_text(value) for value in values.tolist()]
+    return codes, [level_text(value) for value in values.to_numpy(object)]
 
 
 def _recode(codes: np.ndarray, texts: list[str], levels: tuple[str, ...]) -> np.ndarray:

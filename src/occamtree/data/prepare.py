@@ -40,7 +40,7 @@ def prepare(
     file_encoding: str | None = None,
     **reading: Any,
 ) -> Prepared:
-    """Read a file, with `reading` as the options of `read_table`, and make it ready to learn from."""
+    """Read a file, with `reading` as the options of `read_table`, and prepare it for learning."""
     frame = read_table(path, encoding=file_encoding, **reading)
     notes = list(frame.attrs.get("notes", []))
     try:
@@ -60,7 +60,7 @@ def prepare(
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:
-    """Distinct text, numbers that count the rows, or mostly distinct values under a name like ID."""
+    """Distinct text, numbers that count the rows, or mostly distinct values named like an ID."""
     if column.dtype.kind == "M" or (column.dtype.kind == "f" and (column % 1 > 0).any()):
         return False
     known, distinct = column.count(), column.nunique()
@@ -136,9 +136,8 @@ def _table(frame: pd.DataFrame, target: str) -> Table:
 
 def describe(schema: Schema) -> list[str]:
     """A line for each kind of column, so that a wrong guess is seen."""
-    lines = [
-        f"Target: {_described(schema.target)}, {'classes' if schema.target.discrete else 'a number'}"
-    ]
+    task = "classification" if schema.target.discrete else "regression"
+    lines = [f"Target: {_described(schema.target)}, for {task}"]
     for kind, title in ("number", "Continuous"), ("date", "Dates"), ("discrete", "Discrete"):
         if names := [_described(each) for each in schema.attributes if each.kind == kind]:
             more = f" and {len(names) - 40} more" * (len(names) > 40)

@@ -31,9 +31,10 @@ class TableEstimator(BaseEstimator):
 
     def _describe_input(self, attribute_names: list[str], named: bool) -> None:
         self.n_features_in_ = len(attribute_names)
-        vars(self).pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(attribute_names, object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
     def _require_fit(self) -> None:
         if "n_features_in_" not in vars(self):
@@ -53,7 +54,7 @@ class TreeEstimator(TableEstimator):
         return self._model.predict(self._matrix(X))
 
     def apply(self, X: Any) -> np.ndarray:
-        """The number of each row's leaf. A row that lacks an attribute takes the heaviest branch."""
+        """Each row's leaf. A row that lacks an attribute takes the heaviest branch."""
         return apply(self._model.tree, self._matrix(X))
 
     def get_n_nodes(self) -> int:

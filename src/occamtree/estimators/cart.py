@@ -34,7 +34,7 @@ class CARTClassifier(_CostComplexity, TreeClassifier):
     criterion : "gini", "entropy", "gain_ratio" or "misclassification"
     max_depth : the most tests on a path, or None
     min_samples_leaf : the least weight on each side of a test
-    ccp_alpha : the price of a leaf in pruning, or "cv" for ten folds and the one-standard-error rule
+    ccp_alpha : the price of a leaf, or "cv" for ten folds and the one-standard-error rule
     threshold : "observed" cuts at a training value, "midpoint" between two
     n_jobs : threads; the tree is the same for any number
     class_weight : None, "balanced" or a dict from label to weight

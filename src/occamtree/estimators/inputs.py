@@ -87,7 +87,8 @@ def matrix_for(schema: Schema, named: bool, X: Any, owner: str) -> np.ndarray:
         X = by_name(X, [attribute.name for attribute in attributes])
     if X.shape[1] != len(attributes):
         raise InputError(
-            f"X has {X.shape[1]} features, but {owner} is expecting {len(attributes)} features as input"
+            f"X has {X.shape[1]} features, "
+            f"but {owner} is expecting {len(attributes)} features as input"
         )
     if isinstance(X, np.ndarray) and schema.all_numbers:
         return X

@@ -77,7 +77,7 @@ class Plan:
         return list(dict.fromkeys([*bases, *self.models(dataset)]))
 
     def comparisons(self, dataset: str) -> list[list[str]]:
-        """Those of the config that the data set has both models for, or its first against the rest."""
+        """The config's pairs that the data set has, or else its first model against the rest."""
         first, *rest = models = self.models(dataset)
         given = [pair for pair in self.config["comparisons"] if set(pair) <= set(models)]
         return given or [[first, model] for model in rest]

@@ -62,7 +62,8 @@ class _Grower:
     def piece(self, stack: Stack) -> Piece:
         """Grow the subtree of the one slice on `stack`."""
         room = 256 + 2 * self.most_levels
-        tree, used, given = blank_tree(room, self.width, room), np.array([1, 0]), []
+        tree, used = blank_tree(room, self.width, room), np.array([1, 0])
+        given: list[tuple[int, Future[Piece]]] = []
         stack.slices.tasks["node"][0] = 0
         work, division = self._workspace(), self._division()
         while True:

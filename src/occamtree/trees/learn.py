@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ class C45:
             many_levels=np.inf if all_many else many_levels,
         )
         tree = collapse(grow(table, weights, rules, threads))
-        return prune(tree, table, weights, self.confidence) if self.prune else tree
+        return prune(tree, table, weights, self.confidence, threads) if self.prune else tree
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class CART:
                 table,
                 weights,
                 path,
-                lambda *part: self.full_tree(*part, threads),
+                partial(self.full_tree, threads=threads),
                 self.random_state or 0,
             )
         return prune_at(tree, path, alpha) if alpha else tree, float(alpha)

@@ -122,7 +122,7 @@ def _labels(count: int, dtype: str, labels: list[Any]) -> np.ndarray:
     if not all(isinstance(label, str | int | float) for label in labels):
         raise ValueError("labels must be text, numbers or booleans")
     kinds = {"b": bool, "i": np.int64, "u": np.uint64, "f": float, "U": str, "O": object}
-    classes = np.array(labels, kinds[dtype])
+    classes: np.ndarray = np.array(labels, kinds[dtype])
     if classes.shape != (count,):
         raise ValueError("the labels do not match the classes")
     return classes

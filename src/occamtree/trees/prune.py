@@ -1,14 +1,16 @@
 """C4.5's pruning: collapsing tests that save no errors, and error-based pruning."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import inline, kernel, routine, step
+from occamtree.jit import inline, int64, kernel, routine, step
 from occamtree.trees.cells import cells_of
 from occamtree.trees.columns import label_of, unranked_entries
+from occamtree.trees.route import apply
 from occamtree.trees.tree import LEAF, TOLERANCE, Tree, clear, compact, heaviest
 from occamtree.trees.walk import Walk, begin, new_walk, swap_rows, visit_next
 
@@ -16,6 +18,7 @@ _CONFIDENCES = (0, 0.001, 0.005, 0.01, 0.05, 0.10, 0.20, 0.40, 1)
 _DEVIATES = (4.0, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0)
 _FAVOUR_SIMPLER = 0.1
 _LEAST_SAVING = 0.001
+_ROWS_FOR_THREADS = 20_000
 
 
 class Pruning(NamedTuple):
@@ -33,7 +36,9 @@ def collapse(tree: Tree) -> Tree:
     return compact(tree)
 
 
-def prune(tree: Tree, table: Table, weights: np.ndarray, confidence: float) -> Tree:
+def prune(
+    tree: Tree, table: Table, weights: np.ndarray, confidence: float, threads: int = 1
+) -> Tree:
     """Replace each subtree by a leaf, or by its heaviest branch, if that promises fewer errors."""
     tree = compact(tree)  # a copy to work on
     n_nodes, n_classes = tree.values.shape
@@ -43,10 +48,37 @@ def prune(tree: Tree, table: Table, weights: np.ndarray, confidence: float) -> T
         not np.isnan(table.X).any(),
         np.zeros(n_nodes),
         np.zeros(n_nodes, np.int64),
-        np.empty(n_classes),
+        np.empty(0),
     )
-    _prune(tree, new_walk(tree, cells_of(table.X), unranked_entries(table), weights), pruning)
+    cells, entries = cells_of(table.X), unranked_entries(table)
+
+    def prune_subtree(root: int, rows: np.ndarray | slice) -> None:
+        walk = new_walk(tree, cells, entries[rows], weights[rows])
+        _prune(tree, walk, pruning._replace(tally=np.empty(n_classes)), root)
+
+    # Whole weights add up alike in any order, so threads cannot change a bit of the result.
+    if (
+        threads > 1
+        and len(table) >= _ROWS_FOR_THREADS
+        and pruning.complete
+        and (weights % 1 == 0).all()
+    ):
+        with ThreadPoolExecutor(threads) as pool:
+            roots = _subtree_roots(tree, table.X, 1 / (2 * threads))
+            subtrees = np.flatnonzero(
+                np.bincount(roots, minlength=n_nodes) * (tree.nodes["kind"] != LEAF)
+            )
+            heaviest_first = subtrees[np.argsort(-tree.nodes["weight"][subtrees])][: 16 * threads]
+            list(pool.map(lambda root: prune_subtree(root, roots == root), heaviest_first.tolist()))
+    prune_subtree(0, slice(None))  # it passes over what is pruned already
     return compact(tree)
+
+
+def _subtree_roots(tree: Tree, X: np.ndarray, share: float) -> np.ndarray:
+    """For each row, the first node on its path that has at most this share of the weight."""
+    top = tree.nodes.copy()
+    top["kind"][top["weight"] <= share * top["weight"][0]] = LEAF
+    return apply(tree._replace(nodes=top), X)
 
 
 @kernel
@@ -96,9 +128,9 @@ def _tally(walk: Walk, top: int, tally: np.ndarray) -> float:
 
 
 @kernel
-def _prune(tree: Tree, walk: Walk, pruning: Pruning) -> None:
-    top = np.int64(0)
-    begin(walk.frames[top], top, top, len(walk.rows))
+def _prune(tree: Tree, walk: Walk, pruning: Pruning, root: int) -> None:
+    top = int64(0)
+    begin(walk.frames[top], root, top, len(walk.rows))
     while top >= 0:
         frame = walk.frames[top]
         node, tally = tree.nodes[frame.node], tree.values[frame.node]

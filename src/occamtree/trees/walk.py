@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, routine
+from occamtree.jit import Record, int64, routine, step
 from occamtree.trees.cells import Cells, cell
 from occamtree.trees.columns import row_of
-from occamtree.trees.tree import Tree, branch_of
+from occamtree.trees.tree import CUT, Tree, branch_of
 
 FRAME = np.dtype(
     [
@@ -33,7 +33,7 @@ class Walk(NamedTuple):
     frames: np.ndarray  # the path from the root
     counts: np.ndarray  # by node, the known rows that its parent sent
     masses: np.ndarray  # and their weight
-    branches: np.ndarray  # scratch, like the next two
+    values: np.ndarray  # scratch, like the next two
     spare_rows: np.ndarray
     spare_weights: np.ndarray
 
@@ -41,7 +41,7 @@ class Walk(NamedTuple):
 def new_walk(tree: Tree, cells: Cells, rows: np.ndarray, weights: np.ndarray) -> Walk:
     n_nodes, n_rows = len(tree.nodes), len(rows)
     by_node = np.empty(n_nodes + 1, FRAME), np.empty(n_nodes, np.int64), np.empty(n_nodes)
-    scratch = np.empty(n_rows, np.int32), np.empty(n_rows, np.int64), np.empty(n_rows)
+    scratch = np.empty(n_rows), np.empty(n_rows, np.int64), np.empty(n_rows)
     return Walk(cells, rows, weights.copy(), *by_node, *scratch)
 
 
@@ -52,7 +52,7 @@ def begin(frame: Record, node: int, start: int, end: int) -> None:
 
 @routine
 def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
-    """Begin the frame above `top` with the next child that has known rows; False if none is left."""
+    """Begin the frame above `top` with the next child that has known rows, if any is left."""
     frame = walk.frames[top]
     node = tree.nodes[frame.node]
     if frame.child == 0:
@@ -76,33 +76,73 @@ def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
 
 @routine
 def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
-    """A counting sort."""
     node = tree.nodes[frame.node]
     rows, weights = walk.rows[frame.start : frame.end], walk.weights[frame.start : frame.end]
     counts = walk.counts[node.child : node.child + node.arity]
     masses = walk.masses[node.child : node.child + node.arity]
+    values, n_unknown = walk.values[: len(rows)], 0
+    attribute, threshold = node.attribute, node.threshold
+    for i in range(len(rows)):  # a loop of its own lets many reads from memory overlap
+        values[i] = cell(walk.cells, row_of(rows[i]), attribute)
+        n_unknown += np.isnan(values[i])
+    if node.kind == CUT and n_unknown == 0:
+        counts[0], masses[0], masses[1] = _partition(walk, rows, weights, threshold)
+        counts[1] = len(rows) - counts[0]
+    else:
+        for i in range(len(rows)):
+            known = values[i] == values[i]
+            values[i] = branch_of(node, tree.subsets, values[i], threshold) if known else -1
+        _counting_sort(walk, rows, weights, n_unknown, counts, masses)
+    frame.unknown_start, frame.n_unknown, frame.known_weight = frame.start, n_unknown, 0.0
+    for mass in masses:
+        frame.known_weight += mass
+
+
+@step
+def _partition(
+    walk: Walk, rows: np.ndarray, weights: np.ndarray, threshold: float
+) -> tuple[int, float, float]:
+    """The commonest case without branches. Returns the count at or below, and both weights."""
+    below = above = np.uint64(0)
+    weight_below = weight_above = 0.0
+    for i in range(len(rows)):
+        row, weight, is_above = rows[i], weights[i], walk.values[i] > threshold
+        rows[below] = walk.spare_rows[above] = row
+        weights[below] = walk.spare_weights[above] = weight
+        above, below = above + np.uint64(is_above), below + np.uint64(not is_above)
+        weight_above += weight * is_above
+        weight_below += weight - weight * is_above
+    for moved in range(above):
+        rows[below + moved], weights[below + moved] = (
+            walk.spare_rows[moved],
+            walk.spare_weights[moved],
+        )
+    return int64(below), weight_below, weight_above
+
+
+@step
+def _counting_sort(
+    walk: Walk,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    n_unknown: int,
+    counts: np.ndarray,
+    masses: np.ndarray,
+) -> None:
+    """By the branch numbers in `walk.values`."""
     for branch in range(len(counts)):
         counts[branch], masses[branch] = 0, 0.0
     for i in range(len(rows)):
-        value = cell(walk.cells, row_of(rows[i]), node.attribute)
-        known = value == value
-        walk.branches[i] = branch_of(node, tree.subsets, value, node.threshold) if known else -1
-    n_unknown, known_weight = 0, 0.0
-    for i in range(len(rows)):
         walk.spare_rows[i], walk.spare_weights[i] = rows[i], weights[i]
-        branch = walk.branches[i]
-        if branch < 0:
-            n_unknown += 1
-        else:
+        branch = int(walk.values[i])
+        if branch >= 0:
             counts[branch] += 1
             masses[branch] += weights[i]
-            known_weight += weights[i]
-    frame.unknown_start, frame.n_unknown, frame.known_weight = frame.start, n_unknown, known_weight
     next_unknown, offset = 0, n_unknown
     for branch in range(len(counts)):  # for now, counts say where each branch's next row goes
         counts[branch], offset = offset, offset + counts[branch]
     for i in range(len(rows)):
-        branch = walk.branches[i]
+        branch = int(walk.values[i])
         if branch < 0:
             place, next_unknown = next_unknown, next_unknown + 1
         else:

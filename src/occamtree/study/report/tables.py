@@ -76,8 +76,8 @@ def main(results: Results) -> Grid:
         )
     if results.published:
         caption += (
-            f" The published value is in brackets. {MISS} marks one that does not reproduce: ours is"
-            " more than half a per-split standard deviation away, or for K more than 3%."
+            f" The published value is in brackets. {MISS} marks one that does not reproduce:"
+            " ours is more than half a per-split standard deviation away, or for K more than 3%."
         )
     return Grid("Results", caption, rows, labels=2)
 
@@ -131,7 +131,7 @@ def fair_test(results: Results) -> Grid:
     caption = (
         "Ties are set aside. p is the exact test of an even chance, with Holm's correction across "
         "data sets. Change is the mean difference in the measure, and noise its standard deviation "
-        "when rows are merely reordered. The interval of the error change allows for overlapping splits."
+        "when rows are merely reordered. The error's interval allows for overlapping splits."
     )
     return Grid("A fair test", caption, rows)
 
@@ -163,7 +163,7 @@ def all_tests(results: Results) -> Grid:
             ]
         )
     caption = (
-        "Splits are summed over the data sets. The last two columns count the data sets on which the "
+        "Splits are summed over the data sets. The last two columns count those on which the "
         "corrected test is significant at 5%; occam.csv has each one's figures."
     )
     return Grid("Every comparison and measure", caption, rows, labels=2)
@@ -174,8 +174,8 @@ def selection(results: Results) -> Grid:
         results.tables.get("selection", []), "measure", lambda own: f"{_average(own, 'regret'):.2f}"
     )
     caption = (
-        "Regret: how much more test error the candidate of least complexity has than the best one. "
-        "No choice sees a test label, and tied candidates count equally. selection.csv has intervals."
+        "Regret: how much more test error the least complex candidate has than the best one. "
+        "No choice sees a test label, and tied candidates count equally."
     )
     return Grid("Choosing a tree", caption, rows)
 

@@ -39,7 +39,10 @@ def _headline(rows: list[Row]) -> str:
     if not total(rows, "supports") + total(rows, "contradicts"):
         return "This run cannot tell: every split is a tie."
     if pro and contra:
-        return f"It depends on the data: {measure} goes with better prediction on {_and(pro)}, and with worse on {_and(contra)}."
+        return (
+            f"It depends on the data: the tree with {measure} predicts better on {_and(pro)}, "
+            f"and worse on {_and(contra)}."
+        )
     if pro or contra:
         share = f"On {len(pro or contra)} of {len(rows)} data sets" if len(rows) > 1 else "Here"
         return f"{share}, the tree with {measure} tends to predict {'better' if pro else 'worse'}."
@@ -132,8 +135,8 @@ def _other_measures(results: Results) -> str:
     tests = len(results.tables["occam"]) - len(results.headline)
     pro, contra = (sum(len(each[side]) for each in others) for side in (0, 1))
     return (
-        f"Of the {tests} further test{'s' * (tests > 1)}, with other measures or pairs of models, "
-        f"{pro} came out for the razor and {contra} against."
+        f"Other measures or pairs of models are significantly for the razor in {pro} of {tests} "
+        f"tests, and against it in {contra}."
     )
 
 
@@ -156,7 +159,7 @@ def _selection(results: Results) -> str:
     ranked = ", ".join(
         f"{name} {regrets[name]:.2f}" for name in sorted(regrets, key=regrets.__getitem__)
     )
-    return f"Choosing a tree by each measure costs this much test error over the best candidate: {ranked}."
+    return f"Choosing a tree by each measure adds this to the best test error: {ranked}."
 
 
 def _prediction(results: Results) -> str:
@@ -166,7 +169,7 @@ def _prediction(results: Results) -> str:
     best = max((name for name in accuracy if name not in _BASELINES), key=accuracy.__getitem__)
     tree, majority, neighbour = (accuracy[name] for name in _BASELINES)
     return (
-        f"Prediction by compression is at best {accuracy[best]:.1f}% accurate on average (by {best}), "
+        f"Prediction by compression is at best {accuracy[best]:.1f}% accurate (by {best}), "
         f"against {tree:.1f}% for the tree itself, {neighbour:.1f}% for the nearest neighbour and "
         f"{majority:.1f}% for the majority class."
     )

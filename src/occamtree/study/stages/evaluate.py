@@ -42,7 +42,7 @@ def run(
             f"test_{error}": error_of(wrong[split.test]),
             "nodes": len(tree.nodes),
             "blocks": int(blocks.max()) + 1,
-            "partition": "p" + hashlib.sha256(blocks.astype(np.int64)).hexdigest()[:15],
+            "partition": "p" + hashlib.sha256(blocks.astype(np.int64).data).hexdigest()[:15],
         }
         if of_trees:
             rows = split.train

@@ -24,4 +24,4 @@ def run(
         # The checksum makes the index change whenever a text does, which is what Snakemake sees.
         written.append({"split": split.number, "file": name, "crc32": zlib.crc32(text)})
     write_json(index_file, written)
-    return [index_file.with_name(each["file"]) for each in written]
+    return [index_file.with_name(str(each["file"])) for each in written]

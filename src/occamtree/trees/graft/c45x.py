@@ -4,7 +4,7 @@ The tree's divisions are replayed on the sorted columns, and each node in turn o
 all the leaves below it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -41,7 +41,9 @@ def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
     leaves, n_classes = regions.leaves, tree.values.shape[1]
     best, own = np.zeros(len(leaves), GRAFT), classes_of(tree, leaves)
     best["leaf"], best["label"] = leaves, own
-    best["support"] = support.py_func(tree.values[leaves, own], tree.nodes["weight"][leaves])  # type: ignore[attr-defined]
+    best["support"] = cast(Any, support).py_func(
+        tree.values[leaves, own], tree.nodes["weight"][leaves]
+    )
     shift = max(3, (n_classes - 1).bit_length())
     search = Search(
         best,

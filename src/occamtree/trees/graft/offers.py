@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, inline, routine, step
+from occamtree.jit import Record, inline, int64, routine, step
 from occamtree.trees.columns import (
     MISSING,
     RANK_SHIFT,
@@ -55,7 +55,9 @@ def offer_scratch(table: Table, tree: Tree) -> Scratch:
         np.empty(most, np.int64),
         np.zeros(max(levels.max(initial=0), 0), bool),
         np.empty(n_rows),
-        *np.empty((3, n_rows + 2), np.int64),
+        np.empty(n_rows, np.int64),
+        np.empty(n_rows, np.int64),
+        np.empty(n_rows + 2, np.int64),
         np.empty(n_classes),
         np.empty((0, n_classes)),
     )
@@ -113,7 +115,7 @@ def _outside_leaf(
     if discrete:
         own_low, own_high = high, low
     for row in rows:
-        rank = np.int64(ranks[row_of(row.entry)])
+        rank = int64(ranks[row_of(row.entry)])
         scratch.column[size] = row.entry | rank << RANK_SHIFT
         size += (low <= rank) & (rank < high) & ((rank < own_low) | (own_high <= rank))
     if not discrete or size == 0:
@@ -152,13 +154,13 @@ def _write(offer: Record, attribute: int, side: int, value: float, region: Regio
 def _offer_levels(
     evidence: Evidence, attribute: int, needed: float, offers: np.ndarray, count: int
 ) -> int:
-    start = np.int64(0)
+    start = int64(0)
     while start < len(evidence.column):
         level = rank_of(evidence.column[start])
         stop = count_below(evidence.column, level + 1)
         region = best_region(evidence, start, stop, needed + TOLERANCE)
         if _convinces(region, needed):
-            _write(offers[count], attribute, np.int64(AT_LEVEL), float(level), region)
+            _write(offers[count], attribute, int64(AT_LEVEL), float(level), region)
             count += 1
         start = stop
     return count

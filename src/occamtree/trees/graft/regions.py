@@ -31,9 +31,12 @@ class Regions(NamedTuple):
 def regions_of(tree: Tree, sorted_columns: np.ndarray, ranking: Ranking) -> Regions:
     n_attributes, n_rows = ranking.examples.shape
     n_leaves = np.count_nonzero(tree.nodes["kind"] == LEAF)
+    first_leaf, leaf_counts, cuts = np.zeros((3, len(tree.nodes)), np.int64)
     regions = Regions(
         np.empty(n_leaves, np.int64),
-        *np.zeros((3, len(tree.nodes)), np.int64),
+        first_leaf,
+        leaf_counts,
+        cuts,
         np.empty((n_rows, n_attributes), np.int32),
         np.empty((n_leaves, n_attributes), SPAN),
     )

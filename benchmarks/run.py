@@ -1,0 +1,22 @@
+"""Run the benchmarks and print Markdown tables.
+
+python benchmarks/run.py                     everything
+python benchmarks/run.py growing letter      one section, on inputs whose name has a word
+"""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the code that runs Weka
+
+from commands import command_line, pipeline
+from fitting import fresh, growing, pruning, scaling
+from using import using
+
+SECTIONS = {
+    each.__name__: each
+    for each in (growing, fresh, pruning, scaling, using, pipeline, command_line)
+}
+
+for section in sys.argv[1:2] or SECTIONS:
+    SECTIONS[section](*sys.argv[2:])
