@@ -11,6 +11,7 @@ from pathlib import Path
 _ROOT = Path(__file__).parent.parent
 # Imports are absolute throughout, so a pattern finds them, at a tenth of the cost of parsing.
 _IMPORT = re.compile(rb"^ *(?:from ([\w.]+) import (?:\(([^)]*)\)|(.*))|import ([\w.]+))", re.M)
+_LOADS_BY_NAME = re.compile(rb"^from importlib import import_module", re.M)
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
 
 
@@ -52,7 +53,7 @@ def _imports(module: str) -> set[str]:
         else:
             standard = library in sys.stdlib_module_names and library != "zlib"
             found.add("python" if standard else library)
-    if b"import_module(" in (_source(module) or b""):  # it may load any module beside it
+    if _LOADS_BY_NAME.search(_source(module) or b""):  # any module beside it
         package = module if _folder(module).is_dir() else module.rpartition(".")[0]
         found |= {f"{package}.{path.stem}" for path in _folder(package).glob("[!_]*.py")}
     return found
