@@ -108,6 +108,7 @@ class Plan:
     def questions(self) -> dict[str, dict[str, list]]:
         return {
             name: {
+                "models": self.models(name),  # their order is that of the tables' rows
                 "comparisons": self.comparisons(name),
                 "measures": self.measures(name),
                 "selection": self.measures(name, "selection"),

@@ -30,6 +30,8 @@ def run(
     prediction: Path | None = None,
 ) -> None:
     """`questions` gives each data set's comparisons, their measures, and the selection's."""
+    for outdated in "selection.csv", "prediction.csv":  # an earlier config may have asked for them
+        summary.with_name(outdated).unlink(missing_ok=True)
     records = pd.DataFrame([record for path in figures for record in read_json(path)])
     _write(splits, records[[name for name in records if "." not in name]])
     models: dict[str, dict[str, Figures]] = {dataset: {} for dataset in questions}
