@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+ROOT = Path(__file__).parents[2]
 JAR = Path("/usr/share/java/weka.jar")
 EXAMPLES = Path("/usr/share/doc/weka/examples")
 INSTALLED = JAR.exists() and shutil.which("java") is not None

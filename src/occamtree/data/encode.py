@@ -32,7 +32,7 @@ def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
 
 
 def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
-    held = types.infer_dtype(column.array)
+    held = types.infer_dtype(column)
     if held == "complex":
         raise InputError(f"column {name!r}: Complex data not supported")
     if held in _NUMBERS or held.startswith("timedelta"):

@@ -76,8 +76,8 @@ def offer_grafts(
 ) -> int:
     """Write a leaf's grafts, the best first, and return how many they are."""
     judge = leaf if tree.nodes[leaf].weight > 0 else parent
-    own = class_of(tree, judge)
-    needed, most_weight = support(tree.values[judge, own], tree.nodes[judge].weight), 0.0
+    hits = tree.values[judge, class_of(tree, judge)]
+    needed, most_weight = support(hits, tree.nodes[judge].weight), 0.0
     for row in rows:
         scratch.weights[row_of(row.entry)] = row.inside + row.beside
         most_weight = max(most_weight, row.inside + row.beside)
@@ -102,7 +102,7 @@ def offer_grafts(
             count = _offer_sides(
                 ranking, evidence, rows, ranks, span, attribute, needed, scratch.offers, count
             )
-    return _keep_best(scratch, count, leaf, own, grafts)
+    return _keep_best(scratch, count, leaf, class_of(tree, leaf), grafts)
 
 
 @routine
@@ -208,11 +208,12 @@ def _next_rank(rows: np.ndarray, ranks: np.ndarray, edge: int, side: int) -> int
 def _keep_best(scratch: Scratch, count: int, leaf: int, own: int, grafts: np.ndarray) -> int:
     """Order the offers; those of the leaf's own class matter only above one of another."""
     for i in range(count):
-        scratch.keys[i], scratch.order[i] = -np.rint(scratch.offers[i].support * 2.0**40), i
+        scratch.keys[i], scratch.order[i] = np.rint(scratch.offers[i].support * 2.0**40), i
     sort_together(scratch.keys[:count], scratch.order[:count])
-    while count and scratch.offers[scratch.order[count - 1]].label == own:
-        count -= 1
-    for i in range(count):
-        grafts[i] = scratch.offers[scratch.order[i]]
+    dropped = 0
+    while dropped < count and scratch.offers[scratch.order[dropped]].label == own:
+        dropped += 1
+    for i in range(count - dropped):
+        grafts[i] = scratch.offers[scratch.order[count - 1 - i]]
         grafts[i].leaf = leaf
-    return count
+    return count - dropped

@@ -1,0 +1,90 @@
+import shutil
+import subprocess
+from itertools import combinations
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+from support.tables import random_table
+
+from occamtree import C45Classifier, CARTClassifier, blocks_text, load
+
+matplotlib.use("agg")
+
+NAME, LEVELS = '<b>a,"b"\\n</b>', ["x,y", "line\nbreak", "é &amp; $x^$", "?"]
+AWKWARD = pd.DataFrame({NAME: LEVELS * 3}), ["<script>", "b", "c", "d"] * 3
+
+
+def shown_in(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+@pytest.fixture
+def steps():
+    X = pd.DataFrame({"n": range(30)})
+    return CARTClassifier().fit(X, np.repeat(list("abc"), 10))
+
+
+def test_text_rules_and_path(steps):
+    assert (
+        steps.export_text() == "n <= 9: a (10)\nn > 9:\n|   n <= 19: b (10)\n|   n > 19: c (10)\n"
+    )
+    assert steps.export_rules().splitlines()[1:] == [
+        "if 9 < n <= 19 then b (10)",
+        "if n > 19 then c (10)",
+    ]
+    assert steps.explain({"n": 12}) == "n > 9  [12]\nn <= 19  [12]\n=> b (10)\n"
+    assert steps.explain([np.nan]).endswith("=> a, over all the branches that the row takes\n")
+
+
+def test_each_row_meets_exactly_the_rule_that_predicts_it():
+    table = random_table(4, 300, 3, level_counts=(-1, -1, 6, 9))
+    X = pd.DataFrame(table.X, columns=list("abcd")).astype({"c": "category", "d": "category"})
+    for model in CARTClassifier(), C45Classifier(graft="atbop"):
+        rules = [
+            rule[3:].split(" then ") for rule in model.fit(X, table.y).export_rules().splitlines()
+        ]
+        assert all(len(test.split(" and ")) <= 4 for test, _ in rules)
+        compiled = [
+            (compile(test.replace(" = ", " == "), "", "eval"), int(outcome[0]))
+            for test, outcome in rules
+        ]
+        for row, predicted in zip(X.to_dict("records"), model.predict(X), strict=True):
+            assert [label for test, label in compiled if eval(test, row)] == [predicted]
+
+
+def test_awkward_names_stay_text(tmp_path):
+    C45Classifier().fit(*AWKWARD).save(tmp_path / "model.json")
+    model = load(tmp_path / "model.json")
+    assert list(model.predict(AWKWARD[0])) == AWKWARD[1]
+    assert len(model.export_text().splitlines()) == 4
+    assert {f"{NAME} = é &amp; $x^$", "<script> (3)"} < set(shown_in(model.export_svg()))
+    assert "<script>" not in model._repr_mimebundle_()["text/html"]
+    lines = blocks_text(model, AWKWARD[0][:4]).decode().split("\n\n")
+    assert lines == [r"x\,y", r"line\nbreak", "é &amp; $x^$", "\\?\n"]
+    model.plot().figure.savefig(tmp_path / "tree.png")
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
+def test_graphviz_draws_awkward_names_as_they_are():
+    dot = C45Classifier().fit(*AWKWARD).export_dot()
+    svg = subprocess.run(
+        ["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True
+    ).stdout
+    assert {NAME, "= x,y", "= é &amp; $x^$", "<script> (3)"} < set(shown_in(svg))
+
+
+def test_a_plot_of_100_nodes_has_no_overlapping_or_tiny_labels_and_marks_grafts():
+    table = random_table(0, 500, 3)
+    model = C45Classifier(graft="c45x").fit(table.X, table.y)
+    ax, n_grafts = model.plot(), model.model_.tree.nodes["grafted"].sum()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert 100 <= model.get_n_nodes() == len(ax.lines) + 1
+    assert min(text.get_fontsize() for text in ax.texts) > 8.9
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.get_points())
+    assert 0 < n_grafts == sum(line.get_linestyle() == "--" for line in ax.lines)
+    for export in model.export_text, model.export_rules, model.export_dot, model.export_svg:
+        assert export().count("(grafted)") == n_grafts

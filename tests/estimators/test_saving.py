@@ -1,0 +1,137 @@
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.tables import random_table, same_tree
+
+from occamtree import C45Classifier, CARTClassifier, CARTRegressor, load
+from occamtree.errors import InputError
+
+EXPECTED = Path(__file__).parents[1] / "expected"
+TABLE = random_table(2, 150, 3, missing=0.05)
+FRAME = pd.DataFrame(TABLE.X, columns=list("abcde")).astype({"d": "category", "e": "category"})
+MODELS = {
+    "c45": C45Classifier(graft="atbop", prune=False, class_weight={0: 2}),
+    "cart": CARTClassifier(max_depth=4),
+    "regression": CARTRegressor(ccp_alpha="cv"),
+}
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+def test_a_saved_model_comes_back_whole(model, tmp_path):
+    model.fit(FRAME, TABLE.y).save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+    assert same_tree(loaded.model_.tree, model.model_.tree)
+    assert list(loaded.feature_names_in_) == list(FRAME)
+    assert (loaded.predict(FRAME) == model.predict(FRAME)).all()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_models_of_format_1_still_open(name):
+    model = load(EXPECTED / f"model-v1-{name}.json")
+    assert model.export_text() == (EXPECTED / f"model-v1-{name}.txt").read_text()
+
+
+def test_a_tree_5000_levels_deep_needs_no_recursion(tmp_path):
+    X, y = np.arange(5001.0)[:, None], np.arange(5001) % 2
+    CARTClassifier().fit(X, y).save(tmp_path / "deep.json")
+    model = pickle.loads(pickle.dumps(load(tmp_path / "deep.json")))
+    assert model.get_depth() == 5000
+    assert (model.predict(X) == y).all()
+    assert model.export_text().count("x0 ") == model.export_dot().count("->") == 10_000
+    assert len(model.export_rules().splitlines()) == len(model.explain(X[-1]).splitlines()) == 5001
+    assert "more tests" in model.export_svg()
+
+
+@pytest.mark.parametrize("graft", ["c45x", "atbop"])
+def test_a_deep_tree_is_pruned_and_grafted(graft):
+    X, y = np.arange(40_000.0)[:, None] // 40, np.arange(40_000) // 40 % 2
+    model = C45Classifier(graft=graft).fit(X, y)
+    assert model.get_depth() > 200
+    assert (model.predict(X) == C45Classifier().fit(X, y).predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "Expecting value"),
+        ("[" * 100_000, "recursion"),
+        ('{"a": 1}', "'format' is missing"),
+        ('{"format": "occamtree", "version": 99}', "upgrade"),
+    ],
+    ids=["empty", "nested", "other JSON", "newer"],
+)
+def test_other_files_are_refused(text, cause, tmp_path):
+    (tmp_path / "m.json").write_text(text)
+    with pytest.raises(ValueError, match=f"m.json is not a model.*{cause}"):
+        load(tmp_path / "m.json")
+
+
+def test_a_cycle_is_refused(tmp_path):
+    stored = json.loads((EXPECTED / "model-v1-cart.json").read_text())
+    for column in stored["tree"].values():
+        column.reverse()  # the root becomes a leaf, and the tests could only hang from each other
+    (tmp_path / "m.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match="its own ancestor"):
+        load(tmp_path / "m.json")
+
+
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    7,
+    2**31,
+    10**30,
+    0.5,
+    1e308,
+    float("nan"),
+    "",
+    "cut",
+    "levels",
+    "subset",
+    "leaf",
+    "date",
+    "discrete",
+    [],
+    [[1]],
+    {},
+]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(MODELS)), st.data())
+def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, data):
+    stored = json.loads((EXPECTED / f"model-v1-{name}.json").read_text())
+    holder, key = stored, data.draw(st.sampled_from([*stored, *["tree"] * 12]))
+    while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 9)):
+        holder = holder[key]
+        key = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
+    if data.draw(st.integers(0, 5)):
+        holder[key] = data.draw(st.sampled_from(ODD))
+    else:
+        del holder[key]
+    path = tmp_path_factory.getbasetemp() / "damaged.json"
+    path.write_text(json.dumps(stored))
+    try:
+        model = load(path)
+        predicted = model.predict(FRAME)
+    except InputError as error:
+        assert "damaged.json" in str(error) or "column" in str(error)
+        return
+    assert len(predicted) == len(FRAME)
+    assert model.apply(FRAME).max() < model.get_n_nodes()
+    assert len(model.export_rules().splitlines()) == model.get_n_leaves()
+    if name != "regression":
+        np.testing.assert_allclose(model.predict_proba(FRAME).sum(axis=1), 1, 1e-4)

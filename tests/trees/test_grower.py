@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from sklearn.datasets import load_iris
+from support.tables import random_table, same_tree
+
+from occamtree import C45Classifier
+from occamtree.data.table import Attribute, Schema, Table
+from occamtree.trees.columns import LABEL_SHIFT, MISSING, RANK_SHIFT, presort
+from occamtree.trees.learn import C45, CART
+
+CLOSE = st.integers(0, 40).map(lambda steps: 1 + steps * 2.0**-52)
+
+
+@given(
+    arrays(
+        float,
+        st.tuples(st.integers(1, 60), st.just(2)),
+        elements=st.floats(allow_infinity=False) | CLOSE | st.just(np.nan),
+    )
+)
+def test_presorting_ranks_any_doubles_exactly(X):
+    table = Table(Schema((Attribute("a"), Attribute("b")), Attribute("y")), X, np.zeros(len(X)))
+    for entries, column in zip(presort(table, len(X))[0], X.T, strict=True):
+        expected = np.where(np.isnan(column), MISSING, np.unique(column, return_inverse=True)[1])
+        rows = entries & ((1 << LABEL_SHIFT) - 1)
+        assert rows.tolist() == expected.argsort(kind="stable").tolist()
+        assert (entries >> RANK_SHIFT).tolist() == expected[rows].tolist()
+
+
+@pytest.mark.parametrize("missing", [0, 0.1])
+@pytest.mark.parametrize(
+    ("learner", "n_classes"), [(C45(), 3), (CART(), 2), (CART("squared_error"), 0)]
+)
+def test_threads_give_the_same_tree_byte_for_byte(learner, n_classes, missing):
+    table = random_table(0, 60_000, n_classes, missing, level_counts=(-1,) * 8 + (3, 20))
+    one, *others = (learner.learn(table, np.ones(len(table)), threads) for threads in (1, 2, 5))
+    assert len(one.nodes) > 500
+    assert all(same_tree(one, other) for other in others)
+
+
+def test_information_gain_falls_for_a_serial_number_and_gain_ratio_does_not():
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    X.insert(0, "serial", [f"no. {number}" for number in range(len(X))])
+    roots = {
+        criterion: C45Classifier(criterion, min_cases=1, prune=False)
+        .fit(X, y)
+        .export_text()
+        .split()[0]
+        for criterion in ("entropy", "gain_ratio")
+    }
+    assert roots == {"entropy": "serial", "gain_ratio": "petal"}
+
+
+@pytest.mark.parametrize(
+    ("criterion", "root"), [("gini", "pure"), ("entropy", "pure"), ("misclassification", "even")]
+)
+def test_criteria_differ_as_in_the_textbook(criterion, root):
+    """Splits of (300, 100 | 100, 300) and (200, 400 | 200, 0) tie on errors alone."""
+    even, pure = (
+        np.repeat(list("lrlr"), [300, 100, 100, 300]),
+        np.repeat(list("lrl"), [200, 200, 400]),
+    )
+    model = C45Classifier(criterion, prune=False)
+    text = model.fit(
+        pd.DataFrame({"even": even, "pure": pure}), np.repeat([0, 1], 400)
+    ).export_text()
+    assert text.split()[0] == root
+
+
+@pytest.mark.parametrize(("style", "threshold"), [("observed", "2"), ("midpoint", "5")])
+def test_threshold_styles(style, threshold):
+    model = C45Classifier(threshold=style).fit([[1], [2], [8], [9]], list("aabb"))
+    assert model.export_text() == f"x0 <= {threshold}: a (2)\nx0 > {threshold}: b (2)\n"
