@@ -5,9 +5,11 @@ from pathlib import Path
 from occamtree.errors import InputError
 from occamtree.fingerprint import fingerprint
 from occamtree.study.console import Console
-from occamtree.study.jobs import discard_damaged, run_stage
+from occamtree.study.jobs import discard_damaged, run_stage, unseal
+from occamtree.study.lock import lock
 from occamtree.study.plan import Plan
 from occamtree.study.provenance import report_code, versions
+from occamtree.study.stamps import stamp, stamps_agree
 
 ROOT = Path(workflow.basedir)
 
@@ -24,17 +26,15 @@ TREES = f"{RESULTS}/trees/{{dataset}}/{{model}}/{{chunk}}.npz"
 console = Console(Path(RESULTS, "answer.txt"), counts_steps=bool(workflow.output_settings.quiet))
 logger.addFilter(console)
 
-# Snakemake keeps its record of each job's params in .snakemake. If that is lost, this input of
-# `clean` is new, and results that can no longer be vouched for are made again.
-MEMORY = Path(".snakemake/occamtree-memory")
-
 if workflow.is_main_process:
-    if not MEMORY.exists():
-        MEMORY.parent.mkdir(exist_ok=True)
-        MEMORY.touch()
-    for logs in Path(LOGS), Path("results/downloads/logs"):
-        for note in discard_damaged(logs.rglob("*.json")):
+    try:
+        lock(Path())
+        for note in discard_damaged(Path(LOGS), Path("results/downloads/logs")):
             logger.warning(f"occamtree: {note}")
+        if not stamps_agree(plan.study):
+            unseal(Path(LOGS))
+    except OSError as error:
+        sys.exit(f"occamtree: cannot use this folder: {error}")
 
 
 wildcard_constraints:
@@ -45,6 +45,7 @@ wildcard_constraints:
 
 
 onstart:
+    stamp(plan.study)
     # The limit on jobs per second spares a cluster. On one machine it only idles, for a second
     # after the last job, and no profile can switch it off.
     if workflow.local_exec:
@@ -83,15 +84,21 @@ def base_of(model):
     return plan.learner(model).get("extends", model)
 
 
-def memory(wildcards, input):
-    """Megabytes for a job that holds a table: its copies and sorted columns, and the libraries."""
-    return 600 + int(12 * input.size_mb)
+def megabytes(file):
+    return Path(file).stat().st_size / 1e6 if Path(file).exists() else 0
+
+
+def memory(wildcards):
+    """For a job that holds a table: its copies and sorted columns, and the libraries.
+
+    It goes by the table alone, which is the one input that exists when a group is submitted.
+    """
+    return 600 + int(12 * megabytes(rules.clean.output.table.format(**wildcards)))
 
 
 def memory_to_read(wildcards, input):
     files = input.download or [Path(plan.datasets[wildcards.dataset]["path"]).expanduser()]
-    size = sum(Path(file).stat().st_size for file in files if Path(file).exists())
-    return 1000 + 15 * size // 1_000_000
+    return 1000 + int(15 * megabytes(files[0]))
 
 
 def sources_of(download):
@@ -118,24 +125,28 @@ def measured(wildcards):
     return files
 
 
-def for_each_model(pattern, models=plan.models):
+def for_each_model(pattern):
     return [
         pattern.format(dataset=dataset, model=model, chunk=chunk)
         for dataset in plan.datasets
-        for model in models(dataset)
+        for model in plan.models(dataset)
         for chunk in plan.chunks
     ]
 
 
 def everything(wildcards):
-    """The report and every file before it: Snakemake overlooks changes behind a deleted file."""
-    files = [*rules.report.output, *rules.report.input, *rules.aggregate.input]
-    files += for_each_model(TREES, plan.learners_needed)
+    """The report, and the seal of every job: a job that has no seal runs again."""
+    files = [*rules.report.output, *rules.report.log, *rules.aggregate.log, *rules.illustrate.log]
+    files += expand(rules.predict.log, dataset=plan.predicted_datasets(), chunk=plan.chunks)
     for dataset in plan.datasets:
-        each = {"dataset": dataset, "model": plan.models(dataset), "chunk": plan.chunks}
-        patterns = [*rules.clean.output, *rules.split.output, *rules.serialize.output]
-        patterns += rules.compress.output
+        each = {"dataset": dataset, "chunk": plan.chunks, "rows": list(plan.compressions(dataset))}
+        jobs = [rules.clean, rules.split, rules.serialize, rules.compress, rules.evaluate]
         if "cv_error" in plan.all_measures(dataset):
-            patterns += rules.validate.output
-        files += expand(patterns, rows=list(plan.compressions(dataset)), **each)
+            jobs.append(rules.validate)
+        files += expand([job.log[0] for job in jobs], model=plan.models(dataset), **each)
+        for model in plan.learners_needed(dataset):
+            job = rules.graft if "graft" in plan.learner(model) else rules.train
+            files += expand(job.log, model=model, **each)
+        if download := plan.download_of(dataset):
+            files += expand(rules.download.log, download=download)
     return list(dict.fromkeys(map(str, files)))

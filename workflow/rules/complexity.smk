@@ -17,6 +17,7 @@ rule serialize:
         encoding=lambda w: plan.datasets[w.dataset]["encoding"],
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:
@@ -38,8 +39,9 @@ rule compress:
         seed=config["seed"],
     group:
         "chunk"
+    threads: 1
     resources:
-        mem_mb=1500,
+        mem_mb=memory,
     run:
         stage("compress", input, output, params, log)
 
@@ -62,6 +64,7 @@ rule predict:
         encoding=lambda w: plan.datasets[w.dataset]["encoding"],
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:

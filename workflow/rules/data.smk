@@ -8,6 +8,9 @@ rule download:
         file="results/downloads/{download,[0-9a-f]{16}/[^/]+}",
     log:
         "results/downloads/logs/{download}.json",
+    threads: 1
+    resources:
+        mem_mb=500,
     run:
         stage("download", input, output, sources_of(wildcards.download), log)
 
@@ -15,7 +18,6 @@ rule download:
 rule clean:
     """Type the columns, and drop the rows and columns that the study leaves out."""
     input:
-        MEMORY,
         download=download_of,
     output:
         table=f"{RESULTS}/data/{{dataset}}/table.npz",
@@ -28,6 +30,7 @@ rule clean:
         path=lambda w: plan.datasets[w.dataset].get("path"),
         checksums=lambda w: plan.checksums[w.dataset],
         options=lambda w: plan.cleaning(w.dataset),
+    threads: 1
     resources:
         mem_mb=memory_to_read,
     run:
@@ -48,6 +51,7 @@ rule split:
         resampling=lambda w: plan.resampling(w.dataset),
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:

@@ -22,6 +22,7 @@ rule evaluate:
         measures=lambda w: plan.all_measures(w.dataset),
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:
@@ -44,6 +45,9 @@ rule aggregate:
     params:
         code=code("aggregate"),
         questions=plan.questions(),
+    threads: 1
+    resources:
+        mem_mb=1000,
     run:
         stage("aggregate", input, output, params, log)
 
@@ -59,6 +63,9 @@ rule illustrate:
         f"{LOGS}/illustrate.json",
     params:
         code=code("illustrate"),
+    threads: 1
+    resources:
+        mem_mb=1000,
     run:
         stage("illustrate", input, output, params, log)
 
@@ -84,6 +91,9 @@ rule report:
         settings=plan.settings(),
         example=plan.example(),
         versions=versions(),
+    threads: 1
+    resources:
+        mem_mb=500,
     conda:
         "../envs/report.yaml"
     script:

@@ -14,6 +14,7 @@ rule train:
         learner=lambda w: plan.learner(w.model),
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:
@@ -37,6 +38,7 @@ rule graft:
         method=lambda w: plan.learner(w.model)["graft"],
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:
@@ -59,6 +61,7 @@ rule validate:
         seed=config["seed"],
     group:
         "chunk"
+    threads: 1
     resources:
         mem_mb=memory,
     run:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from occamtree.errors import unknown
@@ -14,24 +14,38 @@ def workflow_root() -> Path:
     return package / "pipeline" if (package / "pipeline").is_dir() else package.parents[1]
 
 
+def bundled_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(workflow_root().glob("config/studies/*.yaml"))}
+
+
 def run(args: Namespace) -> None:
-    studies = {path.stem: path for path in sorted(workflow_root().glob("config/studies/*.yaml"))}
+    studies = bundled_studies()
     if args.study in (None, "paper"):
-        launch(None, args.snakemake)
+        launch([], args.snakemake)
     elif args.study in studies or Path(args.study).is_file():
-        launch(studies.get(args.study, Path(args.study)), args.snakemake)
+        launch([studies.get(args.study, Path(args.study))], args.snakemake)
     else:
         raise unknown("study", args.study, ["paper", *studies])
 
 
-def launch(config: Path | None, options: list[str]) -> None:
+def snakemake_options(options: list[str]) -> Namespace:
+    """Those of Snakemake's options that decide what is computed, and where."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-d", "--directory", type=Path, default=Path())
+    parser.add_argument("-C", "--config", nargs="*", default=[])
+    parser.add_argument("--configfile", "--configfiles", type=Path, nargs="+", default=[])
+    return parser.parse_known_args(options)[0]
+
+
+def launch(configs: list[Path], options: list[str]) -> None:
     """Become Snakemake, so that signals and the exit code are its own."""
     root = workflow_root()
     command = [sys.executable, "-P", "-m", "snakemake"]  # -P: never import from the user's folder
     if not {"-n", "--dry-run", "--dryrun", "-q", "--quiet"} & set(options):
         command += ["--quiet", "rules", "host", "progress"]
-    if config:
-        command += ["--configfile", str(config.absolute())]
     command += ["--snakefile", str(root / "Snakefile")]
     command += ["--workflow-profile", str(root / "profiles/default"), *options]
+    # Snakemake heeds only the last --configfile, so that one lists them all.
+    if configs := [*configs, *snakemake_options(options).configfile]:
+        command += ["--configfile", *(str(path.absolute()) for path in configs)]
     os.execv(sys.executable, command)

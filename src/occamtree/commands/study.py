@@ -3,16 +3,17 @@
 import hashlib
 import json
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 import yaml
 
-from occamtree.commands.run import launch
+from occamtree.commands.run import bundled_studies, launch, snakemake_options
 from occamtree.commands.terminal import TABLE_OPTIONS, given, progress
 from occamtree.data.prepare import prepare
 from occamtree.errors import InputError
-from occamtree.files import atomic_write
+from occamtree.files import atomic_write, sha256
+from occamtree.study.lock import lock
 
 
 def run(args: Namespace) -> None:
@@ -20,7 +21,8 @@ def run(args: Namespace) -> None:
     with progress("reading"):
         target = prepare(args.file, **options).table.schema.target
     task = "classification" if target.discrete else "regression"
-    folder, path = _working_folder(args.snakemake), Path(args.file).expanduser().absolute()
+    further = snakemake_options(args.snakemake)
+    folder, path = further.directory.absolute(), Path(args.file).expanduser().absolute()
     path = path.relative_to(folder) if path.is_relative_to(folder) else path
     entry = {
         **options,
@@ -30,26 +32,30 @@ def run(args: Namespace) -> None:
         **given(args, "models"),
     }
     # Anything that asks another question gets another folder; more splits extend the same one.
-    question = json.dumps([entry, args.seed or 0, _further_config(args.snakemake)], sort_keys=True)
+    question = json.dumps([entry, args.seed or 0, _further_config(further)], sort_keys=True)
     stem = re.sub(r"[^A-Za-z0-9]+", "-", path.name.partition(".")[0]).strip("-")[:40] or "data"
     name = args.name or f"{stem}-{hashlib.sha256(question.encode()).hexdigest()[:8]}"
     dataset = f"my-{stem}"  # the catalogue's own names are taken
     config = {"study": name, "datasets": [dataset], **given(args, "seed splits")}
     file = folder / "results" / name / "config.yaml"
-    _check_name(name, file, dataset, entry)
+    _check_name(name)
+    lock(folder)  # or another run could replace the config before Snakemake reads it
+    _check_free(file, dataset, entry)
     file.parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(file) as output:
         yaml.safe_dump(config | {"catalogue": {dataset: entry}}, output, encoding="utf-8")
-    launch(file, args.snakemake)
+    launch([file], args.snakemake)
 
 
-def _check_name(name: str, file: Path, dataset: str, entry: dict) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}", name) or name in ("paper", "downloads"):
+def _check_name(name: str) -> None:
+    reserved = ["paper", "downloads", *bundled_studies()]
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}", name) or name in reserved:
         raise InputError(
             f"--name {name!r} is reserved, or has more than letters, digits, . _ and -"
         )
-    if not file.parent.exists():
-        return
+
+
+def _check_free(file: Path, dataset: str, entry: dict) -> None:
     earlier = (
         yaml.safe_load(file.read_bytes())["catalogue"].get(dataset, {}) if file.exists() else {}
     )
@@ -58,17 +64,6 @@ def _check_name(name: str, file: Path, dataset: str, entry: dict) -> None:
         raise InputError(f"{file.parent} holds another study; choose another --name, or delete it")
 
 
-def _snakemake_options(options: list[str]) -> Namespace:
-    parser = ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("-d", "--directory", default=".")
-    parser.add_argument("-C", "--config", nargs="*")
-    return parser.parse_known_args(options)[0]
-
-
-def _working_folder(options: list[str]) -> Path:
-    return Path(_snakemake_options(options).directory).absolute()
-
-
-def _further_config(options: list[str]) -> list[str]:
-    settings = _snakemake_options(options).config or []
-    return sorted(each for each in settings if not each.startswith(("splits=", "chunk=")))
+def _further_config(options: Namespace) -> list[str]:
+    settings = [each for each in options.config if not each.startswith(("splits=", "chunk="))]
+    return [*sorted(settings), *map(sha256, options.configfile)]

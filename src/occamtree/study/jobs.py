@@ -1,14 +1,15 @@
 """Running a stage as a job, and noticing when its files have been damaged since.
 
 Snakemake trusts any file that exists. So each job ends by writing its log: a seal that lists
-the size and checksum of all that it wrote.
+the size and checksum of all that it wrote. The workflow asks for every seal, so a job that has
+none runs again.
 """
 
 import json
 import os
 import threading
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -31,16 +32,17 @@ def run_stage(name: str, inputs: Any, outputs: Any, params: Any, log: Any) -> No
     seal.write_text(json.dumps({"outputs": list(outputs), "files": files}), "utf-8")
 
 
-def discard_damaged(seals: Iterable[Path]) -> list[str]:
+def discard_damaged(*logs: Path) -> list[str]:
     """Remove the outputs of each job that has a damaged file, so that it runs again.
 
     The damaged file is kept under another name, in case the damage was someone's editing.
     """
     notes = []
-    for seal in seals:
+    for seal in _seals(*logs):
         try:
             record = json.loads(seal.read_bytes())
-        except (ValueError, FileNotFoundError):  # the job is running or was killed: Snakemake knows
+        except ValueError:  # cut short, so it vouches for nothing
+            seal.unlink()
             continue
         damaged = [Path(path) for path, was in record["files"].items() if not _intact(path, *was)]
         for path in filter(Path.exists, damaged):
@@ -49,6 +51,17 @@ def discard_damaged(seals: Iterable[Path]) -> list[str]:
         for path in [*map(Path, record["outputs"]), seal] if damaged else []:
             path.unlink(missing_ok=True)
     return notes
+
+
+def unseal(logs: Path) -> None:
+    """Have all these jobs run again. Their files stay until they do."""
+    for seal in _seals(logs):
+        seal.unlink()
+
+
+def _seals(*logs: Path) -> list[Path]:
+    # A data set or a model, and so a folder, may have a name that ends in .json.
+    return [path for folder in logs for path in folder.rglob("*.json") if path.is_file()]
 
 
 def _paths(files: Mapping[str, Any]) -> dict[str, Path | list[Path]]:

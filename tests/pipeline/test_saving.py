@@ -1,0 +1,62 @@
+"""Saving a model over an older one leaves one or the other, whole."""
+
+import random
+import resource
+import sys
+import time
+from functools import partial
+
+import pytest
+from support.pipeline import CHECKOUT, Folder, occamtree
+
+pytestmark = pytest.mark.slow
+
+SAVE_FOR_EVER = """
+from occamtree import load
+models = load("old.json"), load("new.json")
+print("saving", flush=True)
+while True:
+    for model in models:
+        model.save("model.json")
+"""
+
+
+def fit(output, *options):
+    data = CHECKOUT / "resources/data/pima-indians-diabetes.data"
+    return occamtree("fit", data, "--names", *"abcdefghy", "--target", "y", "-o", output, *options)
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("models"))
+    folder.succeed(fit("old.json", "--min-cases", 50))
+    folder.succeed(fit("new.json"))
+    # As the library writes them, which is what the killed process does.
+    save = "from occamtree import load\nfor f in 'old.json', 'new.json': load(f).save(f)"
+    folder.succeed([sys.executable, "-c", save])
+    (folder.path / "model.json").write_bytes((folder.path / "old.json").read_bytes())
+    return folder
+
+
+def test_a_kill_leaves_the_old_model_or_the_new(models, tmp_path):
+    folder, moments = models.copy(tmp_path / "work"), random.Random(0)
+    whole = {(folder.path / name).read_bytes() for name in ("old.json", "new.json")}
+    for _ in range(20):
+        process = folder.start([sys.executable, "-c", SAVE_FOR_EVER])
+        assert process.stdout.readline() == "saving\n"
+        time.sleep(moments.uniform(0, 0.05))
+        process.kill()
+        process.communicate()
+        assert (folder.path / "model.json").read_bytes() in whole
+
+
+@pytest.mark.parametrize("limit", [0, 1000])
+def test_a_full_disk_leaves_the_old_model(models, tmp_path, limit):
+    folder = models.copy(tmp_path / "work")
+    before = {path: path.read_bytes() for path in folder.path.iterdir()}
+    limited = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+    outcome = folder.attempt(fit("model.json"), preexec_fn=limited)
+    assert outcome.status == 1
+    assert "File too large" in outcome.stderr.splitlines()[-1]
+    assert "Traceback" not in outcome.stderr
+    assert {path: path.read_bytes() for path in folder.path.iterdir()} == before
