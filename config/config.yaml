@@ -30,8 +30,6 @@ learners:
   pruned-c45x: {extends: pruned, graft: c45x}
   pruned-atbop: {extends: pruned, graft: atbop}
   coarse: {estimator: C45Classifier, min_cases: 10}
-  stump: {estimator: CARTClassifier, max_depth: 1}
-  cart-3: {estimator: CARTClassifier, max_depth: 3}
   cart-full: {estimator: CARTClassifier}
   cart: {estimator: CARTClassifier, ccp_alpha: cv}
   sklearn: {estimator: sklearn}

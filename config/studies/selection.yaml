@@ -1,5 +1,6 @@
 # The poster's first application: choose the candidate tree of least complexity.
 study: selection
-models: [c45, c45x, pruned, pruned-atbop, coarse, stump, cart-full, cart-3]
+models: [c45, c45x, pruned, pruned-atbop, coarse, cart-full, cart]
 comparisons: [[c45, c45x], [c45, pruned]]
-selection: [k_compress_train, k_compress_unlabelled, nodes, leaves, mdl, mml, cv_error]
+selection: [k_compress_train, k_compress_unlabelled, nodes, leaves, mdl, mml, partition_code,
+  cv_error]

@@ -33,6 +33,7 @@ def test_a_cut_worked_by_hand():
     labels = -log2(1 / 2 * 3 / 4 * 5 / 6) - log2(1 / 2 * 3 / 4 * 5 / 6 * 1 / 8)
     assert bits("mdl", stump, X, y) == pytest.approx(3 + test + 2 + exceptions)
     assert bits("mml", stump, X, y) == pytest.approx(3 + test + labels)
+    assert bits("partition_code", stump, X, y) == pytest.approx(labels + log2(7) / 2)
 
 
 def test_levels_worked_by_hand():

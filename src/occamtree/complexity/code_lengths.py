@@ -46,6 +46,15 @@ def mml(tree: Tree, training: Training) -> float:
     return float(structure + _test_bits(tree, training) + label_bits(training.tallies()))
 
 
+def partition_code(_: Tree, training: Training) -> float:
+    """The labels given the blocks, and (log n) / 2 bits for each block after the first.
+
+    That is what it costs to state one boundary to within 1/√n. The tree's shape plays no part.
+    """
+    tallies = training.tallies()
+    return float(label_bits(tallies) + (len(tallies) - 1) * np.log2(len(training.y)) / 2)
+
+
 def label_bits(tallies: np.ndarray) -> float:
     """Each label in turn has probability (count + 1/2) / (n + K/2), counting within its block."""
     half_k = tallies.shape[1] / 2
@@ -74,4 +83,5 @@ MEASURES_OF_TREES: dict[str, Callable[[Tree, Training], float]] = {
     "leaves": lambda tree, _: n_leaves(tree),
     "mdl": mdl,
     "mml": mml,
+    "partition_code": partition_code,
 }

@@ -7,7 +7,7 @@ from occamtree.errors import unknown
 COMPRESSOR_NAMES = ("compress", "gzip", "bzip2", "xz", "zstd", "ppmd")
 ROWS = ("test", "train", "unlabelled")  # unlabelled: the test rows without their class
 OF_SHAPE = ("nodes", "leaves")
-OF_CLASSES = ("mdl", "mml")  # these code the training labels, so they need classes
+OF_CLASSES = ("mdl", "mml", "partition_code")  # these code the training labels
 OF_BLOCKS = {f"k_{name}_{rows}": (name, rows) for name in COMPRESSOR_NAMES for rows in ROWS}
 MEASURES = ("k_complexity", *OF_BLOCKS, *OF_SHAPE, *OF_CLASSES, "cv_error")
 OVERFLOW = "the blocks are longer than the window of {}, so K misses what distant rows share"

@@ -1,0 +1,9 @@
+# Every classification set of the catalogue, with its missing values. Eight of them are downloaded.
+study: wider
+datasets: [pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid,
+  breast-cancer, heart-cleveland, heart-hungarian, hepatitis, sick-euthyroid, dis, letter, adult]
+missing: keep
+splits: 50
+models: [c45, c45x, pruned, pruned-c45x, pruned-atbop, coarse, cart-full, cart]
+comparisons: [[c45, c45x], [pruned, pruned-c45x], [pruned, pruned-atbop], [c45, pruned]]
+selection: [partition_code, k_compress_train, k_compress_unlabelled, nodes, mdl, mml]
