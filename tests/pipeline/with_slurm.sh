@@ -3,19 +3,20 @@
 # The daemons have a network of their own, with nothing but loopback, and end with the command.
 set -euo pipefail
 if [[ $$ != 1 ]]; then
-  exec unshare --net --pid --fork --kill-child --mount-proc bash "$0" "$@"
+  exec unshare --net --uts --pid --fork --kill-child --mount-proc bash "$0" "$@"
 fi
 state=$1
 shift
 
+hostname localhost # the daemons listen on the address of the host name
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo # name look-ups need an address other than 127.0.0.1
 
-mkdir -p "$state"
-export SLURM_CONF=$state/slurm.conf
-cat >"$SLURM_CONF" <<EOF
+# Seen only in here. SLURM_CONF would not do: Snakemake clears it before it calls srun.
+mount --bind "$state" /etc/slurm
+cat >"$state/slurm.conf" <<EOF
 ClusterName=test
-SlurmctldHost=$(hostname -s)(127.0.0.2)
+SlurmctldHost=localhost
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 AuthInfo=socket=$state/munge.socket
 SlurmUser=root
@@ -33,7 +34,7 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
-NodeName=$(hostname -s) NodeAddr=127.0.0.2 CPUs=4 RealMemory=8000
+NodeName=localhost CPUs=4 RealMemory=8000
 PartitionName=test Nodes=ALL Default=YES State=UP
 EOF
 

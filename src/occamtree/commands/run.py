@@ -7,6 +7,12 @@ from pathlib import Path
 
 from occamtree.errors import unknown
 
+# With these, Snakemake's account of each job is wanted: on a cluster it says which one failed.
+_UNQUIETED = {
+    *("-n", "--dry-run", "--dryrun", "-q", "--quiet"),
+    *("-e", "--executor", "--profile", "--workflow-profile"),
+}
+
 
 def workflow_root() -> Path:
     """Inside the package when it was installed from a wheel, or else the checkout."""
@@ -41,7 +47,7 @@ def launch(configs: list[Path], options: list[str]) -> None:
     """Become Snakemake, so that signals and the exit code are its own."""
     root = workflow_root()
     command = [sys.executable, "-P", "-m", "snakemake"]  # -P: never import from the user's folder
-    if not {"-n", "--dry-run", "--dryrun", "-q", "--quiet"} & set(options):
+    if not _UNQUIETED & {option.partition("=")[0] for option in options}:
         command += ["--quiet", "rules", "host", "progress"]
     command += ["--snakefile", str(root / "Snakefile")]
     command += ["--workflow-profile", str(root / "profiles/default"), *options]
