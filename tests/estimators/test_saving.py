@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.tables import random_table, same_tree
+from support.tables import random_table, same_tree, weighted_tables
 
 from occamtree import C45Classifier, CARTClassifier, CARTRegressor, load
 from occamtree.errors import InputError
@@ -30,6 +30,17 @@ def test_a_saved_model_comes_back_whole(model, tmp_path):
     assert same_tree(loaded.model_.tree, model.model_.tree)
     assert list(loaded.feature_names_in_) == list(FRAME)
     assert (loaded.predict(FRAME) == model.predict(FRAME)).all()
+
+
+@given(
+    weighted_tables(most_rows=300), st.sampled_from([*MODELS.values(), C45Classifier(graft="c45x")])
+)
+def test_whatever_is_fitted_passes_the_checks_on_loading(tmp_path_factory, data, model):
+    (table, weights), path = data, tmp_path_factory.getbasetemp() / "fitted.json"
+    X = pd.DataFrame(table.X).astype({3: "category", 4: "category"})
+    X[5] = np.where(table.y == 0, "only level", None)
+    model.fit(X, table.y, weights).save(path)
+    assert same_tree(load(path).model_.tree, model.model_.tree)
 
 
 @pytest.mark.parametrize("name", MODELS)

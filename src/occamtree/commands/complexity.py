@@ -19,7 +19,7 @@ def run(args: Namespace) -> None:
     model = Model.load(args.model)
     target = replace(model.schema.target, name=args.target or model.schema.target.name)
     attributes = [*model.schema.attributes, *[target] * (not args.unlabelled)]
-    cells = read_cells(args, attributes)
+    cells = read_cells(args, attributes, model.named)
     leaves = apply(model.tree, cells)
     text = Lines(attributes, list(cells.T), args.numbers).blocks_text(np.arange(len(cells)), leaves)
     if args.blocks:

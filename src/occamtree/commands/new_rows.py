@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +18,8 @@ from occamtree.errors import InputError, listed
 
 def read_columns(args: Namespace, attributes: Sequence[Attribute]) -> pd.DataFrame:
     """The attributes' columns, in their order and of their kinds."""
-    names, options = [each.name for each in attributes], given(args, FILE_OPTIONS)
-    options |= {
+    names = [each.name for each in attributes]
+    kinds = {
         option: [each.name for each in attributes if each.kind == kind]
         for option, kind in {
             "discrete": "discrete",
@@ -25,14 +27,14 @@ def read_columns(args: Namespace, attributes: Sequence[Attribute]) -> pd.DataFra
             "dates": "date",
         }.items()
     }
-    encoding = options.pop("file_encoding", None)
-    with progress("reading"):
-        frame = read_table(args.file, only=names, encoding=encoding, **options)
+    frame = _read(args, only=names, **kinds)
     say(*frame.attrs.get("notes", []))
     return frame[[find_column(name, list(frame)) for name in names]]
 
 
-def read_cells(args: Namespace, attributes: Sequence[Attribute]) -> np.ndarray:
+def read_cells(args: Namespace, attributes: Sequence[Attribute], named: bool) -> np.ndarray:
+    if not named:  # the model was fitted on an array
+        attributes = _by_position(args, attributes)
     frame = read_columns(args, attributes)
     for position, attribute in enumerate(attributes):
         if attribute.discrete:
@@ -41,6 +43,22 @@ def read_cells(args: Namespace, attributes: Sequence[Attribute]) -> np.ndarray:
         return encode_as(attributes, frame)
     except InputError as error:
         raise InputError(f"{args.file}: {error}") from None
+
+
+def _read(args: Namespace, **options: Any) -> pd.DataFrame:
+    options |= given(args, FILE_OPTIONS)
+    with progress("reading"):
+        return read_table(args.file, encoding=options.pop("file_encoding", None), **options)
+
+
+def _by_position(args: Namespace, attributes: Sequence[Attribute]) -> list[Attribute]:
+    names = list(_read(args))
+    if len(names) != len(attributes):
+        raise InputError(
+            f"{args.model} was fitted without column names, so {args.file} must have exactly "
+            f"{len(attributes)} columns in the same order, not {len(names)}"
+        )
+    return [replace(each, name=name) for each, name in zip(attributes, names, strict=True)]
 
 
 def _respelled(column: pd.Series, attribute: Attribute) -> pd.Series:

@@ -18,7 +18,7 @@ def run(args: Namespace) -> None:
     target = model.schema.target
     if args.probabilities and not target.discrete:
         raise InputError(f"--probabilities needs a classifier, but {args.model} predicts a number")
-    X = read_cells(args, model.schema.attributes)
+    X = read_cells(args, model.schema.attributes, model.named)
     parts = [pd.DataFrame({"prediction": model.predict(X)})]
     if args.copied:  # as text, so that an identifier comes out as it went in
         parts.insert(0, read_columns(args, [Attribute(name, "discrete") for name in args.copied]))

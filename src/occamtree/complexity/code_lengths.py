@@ -71,7 +71,7 @@ def _test_bits(tree: Tree, training: Training) -> float:
         bits += uses * np.log2(max(gaps, 1))
     levels = training.level_counts[attribute[kind == SUBSET]]
     sizes = tree.nodes["subset_size"][kind == SUBSET]
-    return float(bits + (np.log2(levels - 1) + _log2_choose(levels, sizes)).sum())
+    return float(bits + (np.log2(np.maximum(levels - 1, 1)) + _log2_choose(levels, sizes)).sum())
 
 
 def _log2_choose(n: np.ndarray, k: np.ndarray) -> np.ndarray:

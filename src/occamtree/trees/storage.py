@@ -53,7 +53,10 @@ def _link(tree: Tree, level_counts: np.ndarray) -> None:
     _require(len(nodes) > 0, "there are no nodes")
     _require((attribute >= 0) & (attribute < len(level_counts)), "an attribute is unknown")
     levels, is_test = level_counts[attribute], kind != LEAF
-    _require(np.where(kind == CUT, levels < 0, levels > 1)[is_test], "a test misfits its attribute")
+    _require(
+        np.where(kind == CUT, levels < 0, levels > (kind == LEVELS))[is_test],
+        "a test misfits its attribute",
+    )
     arity = np.select([kind == LEVELS, is_test], [levels, 2])
     _require(arity.sum() == len(nodes) - 1, "the branches do not match the nodes")
     child = 1 + arity.cumsum() - arity

@@ -9,6 +9,11 @@ import jinja2
 from occamtree.study.report import figures, tables, wording
 from occamtree.study.report.results import Results
 
+_TEX = str.maketrans(
+    {each: "\\" + each for each in "%_&#${}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+)
+
 
 def run(
     tables_made: list[Path],
@@ -34,6 +39,7 @@ def run(
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    templates.filters["tex"] = lambda text: text.translate(_TEX)
 
     def write(path: Path, **context: Any) -> str:
         text = templates.get_template(path.name).render(context)

@@ -70,6 +70,8 @@ def main(results: Results) -> Grid:
     for count, title in _SHARES.items() if verdicts else ():
         rows.append([title, "", *(_share(results, verdicts.get(name), count) for name in datasets)])
     caption = f"Means over {results.settings['splits']} splits."
+    if results.published:
+        caption += " c45 is the paper's R, the unpruned C4.5 tree, and c45x its grafted X."
     if verdicts:
         caption += " The last rows compare {candidate} with {baseline} by {measure}.".format(
             **results.headline[0]
@@ -79,6 +81,13 @@ def main(results: Results) -> Grid:
             f" The published value is in brackets. {MISS} marks one that does not reproduce:"
             " ours is more than half a per-split standard deviation away, or for K more than 3%."
         )
+    for name, entry in results.settings["datasets"].items():
+        if (
+            "credit" in entry
+            and "note" in entry
+            and (entry.get("keep") or entry.get("serial_number"))
+        ):
+            caption += f" {name}: {entry['note']}"
     return Grid("Results", caption, rows, labels=2)
 
 

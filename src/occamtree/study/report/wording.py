@@ -1,13 +1,12 @@
 """The answer in plain words. Every sentence is chosen by the run's own numbers."""
 
-from statistics import fmean
 from typing import NamedTuple
 
 from occamtree.complexity.measures import OVERFLOW, compression_of, sees_test_labels
-from occamtree.study.report.results import PUBLISHED_METRICS, Results, Row, grouped, total
+from occamtree.study.report.findings import in_words, prediction, ranking, reproduction, selection
+from occamtree.study.report.results import Results, Row, total
 
 SIGNIFICANCE = 0.05
-_BASELINES = ("tree", "majority", "nearest_neighbour")
 
 
 class Answer(NamedTuple):
@@ -16,11 +15,16 @@ class Answer(NamedTuple):
 
 
 def answer(results: Results) -> Answer:
+    """A study that selects or predicts opens with that; any other with the razor."""
     rows = results.headline
-    razor = [_counts(rows), _evidence(rows), *_noise(results, rows), _errors(rows)] if rows else []
-    parts = (_selection, _prediction, _reproduction, _other_measures, _windows)
-    further = [sentence for part in parts if (sentence := part(results))]
-    return Answer(_headline(rows), razor + further)
+    razor = (
+        [f"{_counts(rows)} {_evidence(rows)}", f"{_noise(results, rows)} {_errors(rows)}"]
+        if rows
+        else []
+    )
+    razor += [_other_measures(results), _windows(results), reproduction(results), ranking(results)]
+    headline, *paragraphs = [*selection(results), *prediction(results), _headline(rows), *razor]
+    return Answer(headline, [paragraph.strip() for paragraph in paragraphs if paragraph])
 
 
 def leaning(rows: list[Row]) -> tuple[list[str], list[str]]:
@@ -40,8 +44,8 @@ def _headline(rows: list[Row]) -> str:
         return "This run cannot tell: every split is a tie."
     if pro and contra:
         return (
-            f"It depends on the data: the tree with {measure} predicts better on {_and(pro)}, "
-            f"and worse on {_and(contra)}."
+            f"It depends on the data: the tree with {measure} predicts better on {in_words(pro)}, "
+            f"and worse on {in_words(contra)}."
         )
     if pro or contra:
         share = f"On {len(pro or contra)} of {len(rows)} data sets" if len(rows) > 1 else "Here"
@@ -67,7 +71,7 @@ def _counts(rows: list[Row]) -> str:
 def _evidence(rows: list[Row]) -> str:
     (pro, contra), several = leaning(rows), len(rows) > 1
     sides = [
-        f"{side} it on {_and(names)}"
+        f"{side} it on {in_words(names)}"
         for side, names in (("for", pro), ("against", contra))
         if names
     ]
@@ -86,22 +90,22 @@ def _evidence(rows: list[Row]) -> str:
     ) + peeking * (bool(pro) and sees_test_labels(rows[0]["measure"]))
 
 
-def _noise(results: Results, rows: list[Row]) -> list[str]:
+def _noise(results: Results, rows: list[Row]) -> str:
     if not compression_of(rows[0]["measure"], results.settings["compressor"]):
-        return []
+        return ""
     noise = _range([row["reorder_noise"] for row in rows])
     gap = _range([abs(row["measure_difference"]) for row in rows])
-    return [
+    return (
         f"Merely reordering the rows inside the blocks moves K by {noise} bytes (standard "
         f"deviation). The two trees' K differ by {gap} bytes on average."
-    ]
+    )
 
 
 def _errors(rows: list[Row]) -> str:
     better = [row["dataset"] for row in rows if row["error_high"] < 0]
     worse = [row["dataset"] for row in rows if row["error_low"] > 0]
     sides = [
-        f"{word} on {_and(names)}"
+        f"{word} on {in_words(names)}"
         for word, names in (("lower", better), ("higher", worse))
         if names
     ]
@@ -110,22 +114,6 @@ def _errors(rows: list[Row]) -> str:
         f"Allowing for the overlap of the splits, the test error of {rows[0]['candidate']} is "
         f"{outcome}."
     )
-
-
-def _reproduction(results: Results) -> str:
-    cells = [(*key, metric) for key in results.published for metric in PUBLISHED_METRICS]
-    if not cells:
-        return ""
-    misses = [" ".join(cell) for cell in cells if not results.reproduces(*cell)]
-    sentence = (
-        f"{len(cells) - len(misses)} of the {len(cells)} published cells of errors, nodes, blocks "
-        f"and K reproduce{'; not ' + _and(misses) if misses else ''}."
-    )
-    for count, title in ("partitions_differ", "partitioning differs"), ("holds", "holds"):
-        judged = [results.share_reproduces(row, count) for row in results.tables["occam"]]
-        if published := len(judged) - judged.count(None):
-            sentence += f' The published "{title}" does on {judged.count(True)} of {published}.'
-    return sentence
 
 
 def _other_measures(results: Results) -> str:
@@ -147,41 +135,10 @@ def _windows(results: Results) -> str:
         compressor, _ = compression_of(row["measure"], results.settings["compressor"]) or ("", "")
         by_compressor.setdefault(compressor, {})[row["dataset"]] = None
     return " ".join(
-        f"On {_and(list(names))}, {OVERFLOW.format(compressor)}."
+        f"On {in_words(list(names))}, {OVERFLOW.format(compressor)}."
         for compressor, names in by_compressor.items()
     )
 
 
-def _selection(results: Results) -> str:
-    regrets = _averages(results.tables.get("selection", []), "measure", "regret")
-    if not regrets:
-        return ""
-    ranked = ", ".join(
-        f"{name} {regrets[name]:.2f}" for name in sorted(regrets, key=regrets.__getitem__)
-    )
-    return f"Choosing a tree by each measure adds this to the best test error: {ranked}."
-
-
-def _prediction(results: Results) -> str:
-    accuracy = _averages(results.tables.get("prediction", []), "method", "accuracy")
-    if not accuracy:
-        return ""
-    best = max((name for name in accuracy if name not in _BASELINES), key=accuracy.__getitem__)
-    tree, majority, neighbour = (accuracy[name] for name in _BASELINES)
-    return (
-        f"Prediction by compression is at best {accuracy[best]:.1f}% accurate (by {best}), "
-        f"against {tree:.1f}% for the tree itself, {neighbour:.1f}% for the nearest neighbour and "
-        f"{majority:.1f}% for the majority class."
-    )
-
-
-def _averages(rows: list[Row], key: str, column: str) -> dict[str, float]:
-    return {name: fmean(row[column] for row in own) for name, own in grouped(rows, key).items()}
-
-
 def _range(values: list[float]) -> str:
     return " to ".join(dict.fromkeys(f"{end(values):.1f}" for end in (min, max)))
-
-
-def _and(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

@@ -1,0 +1,192 @@
+import io
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import weka
+from support.loans import loans
+
+from occamtree import C45Classifier, k_complexity, load, read_table
+from occamtree.cli import main
+from occamtree.data.prepare import is_identifier
+from occamtree.data.splits import fold
+
+
+@pytest.fixture
+def occamtree(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    loans().to_csv("loans.csv", index=False)
+
+    def run(line, status=0):
+        assert main(shlex.split(line)) == status
+        return capfd.readouterr()
+
+    return run
+
+
+def table_in(output):
+    return pd.read_csv(io.StringIO(output.out), dtype=str, keep_default_na=False)
+
+
+def test_fit_then_predict_equals_the_library(occamtree):
+    fitted = occamtree("fit loans.csv --target Repaid --graft atbop -o model.json")
+    assert fitted.out == ""
+    assert "Left out 'customer', a row identifier" in fitted.err
+    assert "Dates: 'opened'" in fitted.err
+    X = read_table("loans.csv").drop(columns="customer")
+    y = X.pop("repaid")
+    expected = C45Classifier(graft="atbop").fit(X, y)
+    written = table_in(occamtree("predict model.json loans.csv --with customer --probabilities"))
+    assert list(written) == ["customer", "prediction", "probability_no", "probability_yes"]
+    assert list(written.customer) == list(loans().customer)
+    assert (
+        list(written.prediction) == list(expected.predict(X)) == list(load("model.json").predict(X))
+    )
+    assert occamtree("show model.json --format rules").out == expected.export_rules()
+    assert int(
+        table_in(occamtree("complexity model.json loans.csv")).k_complexity[0]
+    ) == k_complexity(expected, X, y)
+
+
+def test_a_file_to_predict_may_be_saved_another_way(occamtree):
+    occamtree("fit loans.csv --target repaid -o model.json")
+    other = loans().iloc[:, -2::-1].assign(home=loans().home.str.upper()).rename(columns=str.title)
+    other.to_csv("other.csv", sep=";", decimal=",", index=False)
+    other.to_excel("other.xlsx", index=False, startrow=2)
+    expected = occamtree("predict model.json loans.csv").out
+    assert occamtree("predict model.json other.csv").out == expected
+    assert occamtree("predict model.json other.xlsx").out == expected
+    other.drop(columns="Income").to_csv("short.csv", index=False)
+    assert "'income'" in occamtree("predict model.json short.csv", status=1).err
+
+
+def test_a_model_fitted_on_arrays_takes_columns_by_position(occamtree):
+    X, y = loans()[["amount", "branch"]], loans().repaid
+    model = C45Classifier().fit(X.to_numpy(), y)
+    model.save("model.json")
+    X.to_csv("two.csv", index=False)
+    assert list(table_in(occamtree("predict model.json two.csv")).prediction) == list(
+        model.predict(X.to_numpy())
+    )
+
+
+def test_labels_never_become_formulas(occamtree):
+    labels = ["=1+1", "@SUM(A1)", "+", "-", "-3.5", "+x", 'a,"b"']
+    pd.DataFrame({"x": np.repeat(range(7), 3), "y": np.repeat(labels, 3)}).to_csv(
+        "odd.csv", index=False
+    )
+    occamtree("fit odd.csv --target y --discrete y --learner cart --no-prune -o model.json")
+    written = table_in(occamtree("predict model.json odd.csv")).prediction[::3]
+    assert list(written) == ["'=1+1", "'@SUM(A1)", "+", "-", "-3.5", "'+x", 'a,"b"']
+
+
+def test_cross_validation_counts_every_row_once_a_repeat(occamtree):
+    output = occamtree("evaluate loans.csv --target repaid --folds --repeats 2 -o model.json").out
+    X = read_table("loans.csv").drop(columns="customer")
+    y = X.pop("repaid")
+    wrong = sum(
+        (C45Classifier().fit(X[~held], y[~held]).predict(X[held]) != y[held]).sum()
+        for held in (fold(300, 0, number, 10) for number in range(20))
+    )
+    counts = [int(cell) for line in output.splitlines()[-2:] for cell in line.split()[1:]]
+    assert f"Error: {wrong / 6:.2f}% +/-" in output
+    assert (sum(counts), counts[1] + counts[2]) == (600, wrong)
+    assert load("model.json").model_.tree.nodes["weight"][0] == 300
+
+
+def test_a_numeric_target_gets_a_regression_tree(occamtree):
+    output = occamtree("evaluate loans.csv --target amount -o model.json").out
+    assert "Holdout of 30%" in output
+    assert 300 < float(re.search(r"RMSE: ([\d.]+)", output)[1]) < 700
+    assert float(re.search(r"R2: ([\d.]+)", output)[1]) > 0.7
+    assert (
+        table_in(occamtree("predict model.json loans.csv"))
+        .prediction.astype(float)
+        .between(0, 9000)
+        .all()
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fit loans.csv --target repayed", "did you mean 'repaid'"),
+        ("fit loans.csv", "name the target"),
+        ("fit absent.csv --target y", "absent.csv"),
+        ("fit loans.csv --target repaid -o loans.csv", "would overwrite the data"),
+        ("fit loans.csv --target repaid -o nowhere/model.json", "nowhere/model.json"),
+        ("fit loans.csv --target repaid --max-depth 2", "--max-depth needs --learner cart"),
+        ("fit loans.csv --target amount --graft c45x", "the target is a quantity"),
+        (
+            "fit loans.csv --target repaid --ignore opened income home branch amount",
+            "no column to learn from",
+        ),
+        ("fit gaps.csv --target repaid --missing drop", "leaves 0 of 300.*'notes' .300.*ignore"),
+        ("evaluate loans.csv --target repaid --holdout 0", "none to test on"),
+        ("evaluate loans.csv --target repaid --folds 301", "cannot be cut into 301 folds"),
+        ("show loans.csv", "loans.csv is not a model"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_its_cause(occamtree, line, cause):
+    loans().assign(notes=None).to_csv("gaps.csv", index=False)
+    output = occamtree(line, status=1)
+    assert output.out == ""
+    assert re.match(f"occamtree: .*{cause}", output.err.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "expected"),
+    [
+        ("n", range(1, 51), True),
+        ("n", np.random.default_rng(0).permutation(50), True),
+        ("name", pd.Categorical(map(str, range(50))), True),
+        ("CustomerID", [*range(0, 4000, 100), *[0] * 10], True),
+        ("region_id", [1, 2, 3, 4, 5] * 10, False),
+        ("paid", np.arange(50) * 37, False),
+        ("weight", np.arange(50) + 0.5, False),
+        ("day", pd.date_range("2024-01-01", periods=50), False),
+    ],
+)
+def test_what_counts_as_a_row_identifier(name, values, expected):
+    assert is_identifier(name, pd.Series(values)) == expected
+
+
+def test_help_has_examples_and_loads_no_large_library():
+    command = [sys.executable, "-X", "importtime", "-m", "occamtree", "fit", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "occamtree fit loans.csv" in done.stdout
+    assert not re.search(r"\| +(numpy|pandas|numba|snakemake)$", done.stderr, re.M)
+
+
+def study(folder, *arguments):
+    command = [sys.executable, "-m", "occamtree", "study", *arguments, "--splits", "3"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    (summary,) = folder.glob("results/*/summary.csv")
+    return pd.read_csv(summary).set_index(["model", "metric"])["mean"], summary.with_name(
+        "report.html"
+    )
+
+
+def test_a_workbook_gets_a_report_in_which_names_stay_text(tmp_path):
+    loans().rename(columns={"income": "<script>"}).to_excel(tmp_path / "my loans.xlsx", index=False)
+    means, page = study(tmp_path, "my loans.xlsx", "--target", "repaid")
+    assert means["c45x", "train_error"] == means["c45", "train_error"] < 20
+    assert "&lt;script&gt;" in page.read_text()
+    assert not re.search(r"<script|src=|url\(|href=\"[^d]", page.read_text())
+
+
+@pytest.mark.slow
+def test_a_study_of_adult_as_csv(shared, tmp_path):
+    read_table(shared / "uci/adult/adult.data").to_csv(tmp_path / "adult.csv", index=False)
+    assert 12 < study(tmp_path, "adult.csv", "--target", "column15")[0]["c45", "test_error"] < 18
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not weka.INSTALLED, reason="needs Debian's weka")
+def test_a_study_of_arff_needs_no_target(tmp_path):
+    assert 25 < study(tmp_path, Path(weka.EXAMPLES, "credit-g.arff"))[0]["c45", "test_error"] < 40
