@@ -73,7 +73,7 @@ def select_tree(
     candidates: Sequence[Any],
     X: Any,
     y: Any,
-    measure: str = "partition_code",
+    measure: str = "mdl",
     compressor: str = "compress",
 ) -> Any:
     """The fitted candidate of least complexity; the first on a tie.
@@ -81,7 +81,7 @@ def select_tree(
     Pass the rows that the candidates were trained on. Blocks contain the class, so a choice made
     with test labels would see the answer. Only "k_complexity" may also take new rows, with y=None.
 
-    measure : "partition_code", "mml", "mdl", "k_complexity", "nodes" or "leaves"
+    measure : "mdl", "mml", "partition_code", "k_complexity", "nodes" or "leaves"
     """
     options.one_of("measure", measure, ["k_complexity", *MEASURES_OF_TREES])
     if not len(candidates):
