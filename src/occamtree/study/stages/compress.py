@@ -1,14 +1,17 @@
 """Compress each split's blocks."""
 
+import hashlib
 from pathlib import Path
 
 import numpy as np
 
-from occamtree.complexity.compressors import COMPRESSORS, Compressor
+from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.data.splits import shuffled
 from occamtree.study.records import read_json, write_json
 
 NOISE_SPLITS, SHUFFLES = 10, 3  # the first splits also measure how much the order of rows matters
+_REMEMBERED = 200_000
+_SIZES: dict[tuple[str, bytes], int] = {}
 
 
 def run(
@@ -23,11 +26,15 @@ def run(
         text, record = path.read_bytes(), {"split": number}
         reordered = reorderings(text, seed, number) if number < NOISE_SPLITS else []
         for measure, name in measures.items():
-            packed = COMPRESSORS[name].compress(text)
-            record |= _figures(measure, COMPRESSORS[name], len(text), len(packed), reordered)
             if name == stored:
                 written.append(path.with_name(path.name + COMPRESSORS[name].suffix))
-                written[-1].write_bytes(packed)
+                size = written[-1].write_bytes(COMPRESSORS[name].compress(text))
+            else:
+                size = _size(name, text)
+            record |= {measure: size, f"{measure}.load": COMPRESSORS[name].load(len(text), size)}
+            if reordered:
+                shuffled_sizes = [_size(name, each) for each in reordered]
+                record[f"{measure}.variance"] = np.var(shuffled_sizes, ddof=1)
         records.append(record)
     write_json(sizes, records)
     return written
@@ -44,11 +51,11 @@ def reorderings(text: bytes, seed: int, number: int) -> list[bytes]:
     ]
 
 
-def _figures(
-    measure: str, compressor: Compressor, text_size: int, size: int, reordered: list[bytes]
-) -> dict[str, float]:
-    figures: dict[str, float] = {measure: size, f"{measure}.load": compressor.load(text_size, size)}
-    if reordered:
-        sizes = [compressor.size(each) for each in reordered]
-        figures[f"{measure}.variance"] = float(np.var(sizes, ddof=1))
-    return figures
+def _size(compressor: str, text: bytes) -> int:
+    """Models often form the same blocks, and their jobs share a process: compress those once."""
+    key = compressor, hashlib.sha256(text).digest()
+    if (size := _SIZES.get(key)) is None:
+        if len(_SIZES) > _REMEMBERED:
+            _SIZES.clear()
+        size = _SIZES[key] = COMPRESSORS[compressor].size(text)
+    return size
