@@ -31,11 +31,12 @@ def test_a_config_that_is_not_yaml_is_refused(finished, small):
     assert finished.files() == small.files()
 
 
-def test_a_corrupt_file_is_refused(finished, small):
+@pytest.mark.parametrize("options", [[], ["--no-hooks"]], ids=["locally", "as in a cluster's job"])
+def test_a_corrupt_file_is_refused(finished, small, options):
     (finished.path / "own.csv").write_text(flowers() + "1,2,3,4,5,6,7\n")
     catalogue = {"own": {"path": "own.csv", "target": "species"}}
-    outcome = finished.attempt(finished.command(datasets=["iris", "own"], catalogue=catalogue))
-    assert_refused(outcome, "own.csv line 152")
+    command = finished.command(*options, datasets=["iris", "own"], catalogue=catalogue)
+    assert_refused(finished.attempt(command), "own.csv line 152")
     assert finished.files() == small.files()
 
 

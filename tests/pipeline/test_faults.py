@@ -82,7 +82,9 @@ def test_a_full_disk_fails_clearly_and_leaves_no_wrong_result(empty, small, free
         {run} > ../full.out 2> ../full.err && exit 3
         rm ballast && {run} && cp -a results .."""
     empty.succeed([*namespace, "sh", "-c", script])
-    assert "No space left on device" in (empty.path / "full.err").read_text()
+    said = (empty.path / "full.err").read_text()
+    assert "No space left on device" in said
+    assert "Traceback" not in said.split("Building DAG")[1]  # before, only Snakemake has run
     assert (empty.path / "full.out").read_text().strip() == ""
     assert empty.files() == small.files()
 

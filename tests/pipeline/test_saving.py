@@ -12,8 +12,8 @@ from support.pipeline import CHECKOUT, Folder, occamtree
 pytestmark = pytest.mark.slow
 
 SAVE_FOR_EVER = """
-from occamtree import load
-models = load("old.json"), load("new.json")
+from occamtree.trees.model import Model
+models = Model.load("old.json"), Model.load("new.json")
 print("saving", flush=True)
 while True:
     for model in models:
@@ -31,9 +31,6 @@ def models(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("models"))
     folder.succeed(fit("old.json", "--min-cases", 50))
     folder.succeed(fit("new.json"))
-    # As the library writes them, which is what the killed process does.
-    save = "from occamtree import load\nfor f in 'old.json', 'new.json': load(f).save(f)"
-    folder.succeed([sys.executable, "-c", save])
     (folder.path / "model.json").write_bytes((folder.path / "old.json").read_bytes())
     return folder
 

@@ -124,7 +124,9 @@ def test_each_library_that_a_stage_imports_has_a_version_to_watch():
     assert [name for name in libraries if version(name) == "absent"] == []
 
 
-@pytest.mark.parametrize(("library", "rules"), [("ncompress", FROM_COMPRESS), ("scipy", SUMMARIES)])
+@pytest.mark.parametrize(
+    ("library", "rules"), [("ncompress", FROM_COMPRESS), ("scipy", FROM_EVALUATE)]
+)
 def test_an_upgraded_library_reruns_the_stages_that_use_it(
     finished, small, tmp_path, library, rules
 ):

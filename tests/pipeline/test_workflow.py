@@ -15,6 +15,10 @@ def test_snakemake_can_write_its_own_report(finished):
     assert all(name in page for name in ("summary.csv", "votes.svg", "graft"))
 
 
+def test_a_single_file_can_be_asked_for(empty):
+    assert empty.run("--", "results/small/splits/iris/0-3.npz").rules == {"clean", "split"}
+
+
 def test_each_rule_declares_its_threads_and_memory_and_each_chunk_its_group():
     text = "\n".join(path.read_text("utf-8") for path in CHECKOUT.glob("workflow/rules/*.smk"))
     rules = dict(re.findall(r"^rule (\w+):\n((?: .*\n)+)", text, re.M))

@@ -1,3 +1,5 @@
+import atexit
+import logging
 import re
 import sys
 from pathlib import Path
@@ -25,6 +27,9 @@ TREES = f"{RESULTS}/trees/{{dataset}}/{{model}}/{{chunk}}.npz"
 
 console = Console(Path(RESULTS, "answer.txt"), counts_steps=bool(workflow.output_settings.quiet))
 logger.addFilter(console)
+# Not `onerror`, which Snakemake skips in a cluster's jobs and when it fails itself.
+atexit.register(console.show_failures)
+logging.raiseExceptions = False  # or a full disk prints a traceback for each line of the log
 
 if workflow.is_main_process:
     try:
@@ -54,10 +59,6 @@ onstart:
 
 onsuccess:
     console.show_answer()
-
-
-onerror:
-    console.show_failures()
 
 
 def code(name):

@@ -50,8 +50,10 @@ def launch(configs: list[Path], options: list[str]) -> None:
     if not _UNQUIETED & {option.partition("=")[0] for option in options}:
         command += ["--quiet", "rules", "host", "progress"]
     command += ["--snakefile", str(root / "Snakefile")]
-    command += ["--workflow-profile", str(root / "profiles/default"), *options]
+    command += ["--workflow-profile", str(root / "profiles/default")]
     # Snakemake heeds only the last --configfile, so that one lists them all.
     if configs := [*configs, *snakemake_options(options).configfile]:
-        command += ["--configfile", *(str(path.absolute()) for path in configs)]
-    os.execv(sys.executable, command)
+        end = [*options, "--"].index("--")  # only targets may follow
+        files = [str(path.absolute()) for path in configs]
+        options = [*options[:end], "--configfile", *files, *options[end:]]
+    os.execv(sys.executable, [*command, *options])
