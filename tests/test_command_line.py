@@ -190,3 +190,36 @@ def test_a_study_of_adult_as_csv(shared, tmp_path):
 @pytest.mark.skipif(not weka.INSTALLED, reason="needs Debian's weka")
 def test_a_study_of_arff_needs_no_target(tmp_path):
     assert 25 < study(tmp_path, Path(weka.EXAMPLES, "credit-g.arff"))[0]["c45", "test_error"] < 40
+
+
+def test_a_model_remembers_how_its_file_spelled_things(occamtree):
+    spelled = loans().fillna({"income": -999}).assign(opened=loans().opened.dt.strftime("%d/%m/%Y"))
+    spelled.to_csv("spelled.csv", index=False)
+    occamtree(
+        "fit spelled.csv --target repaid --missing-values -999 --date-format %d/%m/%Y -o model.json"
+    )
+    clean, other = (
+        occamtree(f"predict model.json {name}.csv --probabilities").out
+        for name in ("loans", "spelled")
+    )
+    assert clean == other
+
+
+def test_numbered_classes_come_back_as_numbers(occamtree):
+    occamtree("fit loans.csv --target branch -o model.json")
+    assert load("model.json").classes_.tolist() == [1, 2, 3]
+
+
+def test_an_index_written_by_pandas_is_left_out(occamtree):
+    loans().drop(columns="customer").sample(200, random_state=0).to_csv("indexed.csv")
+    assert "Left out 'column1'" in occamtree("fit indexed.csv --target repaid").err
+
+
+def test_skipped_rows_and_new_levels_are_said(occamtree):
+    occamtree("fit loans.csv --target repaid --ignore opened branch amount -o model.json")
+    Path("new.csv").write_text("id,income,home,repaid\na,30,boat,no\n,,,\nb,,,no\nc,50,Own.,yes\n")
+    output = occamtree("predict model.json new.csv --with id")
+    assert list(table_in(output).id) == ["a", "b", "c"]
+    assert "1 empty row(s), the first at new.csv line 3" in output.err
+    assert "never saw 'boat';" in output.err
+    assert "30,boat,no\n" in occamtree("complexity model.json new.csv --blocks").out

@@ -16,6 +16,10 @@ PathLike = str | os.PathLike[str]
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """Yield a file that replaces `path` only if the block ends without an error."""
     target = Path(path).resolve()
+    if Path(path).is_fifo() or Path(path).is_char_device():  # these must not be replaced
+        with Path(path).open("wb") as stream:
+            yield stream
+        return
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:

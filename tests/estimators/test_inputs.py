@@ -195,3 +195,34 @@ def test_degenerate_data_gives_a_single_leaf(kind, X, y, tmp_path):
     assert (model.get_n_nodes(), model.get_depth(), list(model.predict(X))) == (1, 0, y)
     assert model.export_rules() == f"always 1 ({len(y)})\n"
     assert not model.feature_importances_.any()
+
+
+@pytest.mark.parametrize(
+    ("levels", "spelled"),
+    [
+        ([True, False], [1, 0]),
+        (["01", "02"], [1.0, 2.0]),
+        (["YES", "New York"], ["yes", " new\xa0york."]),
+    ],
+)
+def test_a_level_spelled_another_way_is_recognised(levels, spelled):
+    model = C45Classifier().fit(pd.DataFrame({"a": levels * 3}), ["p", "q"] * 3)
+    assert list(model.predict(pd.DataFrame({"a": spelled}))) == ["p", "q"]
+
+
+def test_codes_are_not_confused_and_a_wholly_unknown_column_is_said():
+    model = C45Classifier().fit(pd.DataFrame({"a": ["007", "07", "1"] * 3}), list("pqr") * 3)
+    with pytest.warns(UserWarning, match="'a' has none of the levels"):
+        shares = model.predict_proba(pd.DataFrame({"a": ["7", "01"] * 10}))
+    np.testing.assert_allclose(shares, 1 / 3)
+    np.testing.assert_allclose(model.predict_proba(pd.DataFrame({"a": [7]})), 1 / 3)
+
+
+def test_a_missing_label_in_a_list_is_no_class():
+    with pytest.raises(ValueError, match="missing in row 1"):
+        C45Classifier().fit([[0], [1]], ["a", np.nan])
+
+
+def test_the_largest_targets_and_weights_do_not_overflow():
+    X, y = [[0], [1], [2], [3]], [0, 1e149, 0, 1e149]
+    assert CARTRegressor(ccp_alpha=0.01).fit(X, y, [1e49] * 4).predict(X).tolist() == y

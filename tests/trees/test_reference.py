@@ -17,7 +17,7 @@ BUNDLED_CASES = (ROOT / "tests/expected/c45.jsonl").read_text().splitlines()
 
 def assert_case_matches(case, frame):
     X, y = frame.drop(columns="class"), frame["class"].astype(str)
-    X = X.astype({name: "category" for name in X.select_dtypes(exclude="number")})
+    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
     held = np.isin(np.arange(len(frame)), case["test_rows"])
     for name, prune in ("unpruned", False), ("pruned", True):
         model = C45Classifier(prune=prune, **case["options"]).fit(X[~held], y[~held])

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from occamtree.commands.fit import fit, fit_and_save, training_table
+from occamtree.commands.fit import fit, fit_and_save, training_data
 from occamtree.commands.terminal import emit, progress
 from occamtree.data.splits import fold, holdout
 from occamtree.data.table import Table
@@ -21,14 +21,19 @@ def run(args: Namespace) -> None:
     options.number("--holdout", args.holdout, 0, 1)
     if args.folds is not None:
         options.whole_number("--folds", args.folds, 2)
-    table = training_table(args)
+    data = training_data(args)
+    table = data.table
     outcomes = _try_splits(args, table)
-    how = f"{args.folds}-fold cross-validation" if args.folds else f"Holdout of {args.holdout:.0%}"
+    how = (
+        f"{args.folds}-fold cross-validation"
+        if args.folds
+        else f"Holdout of {100 * args.holdout:g}%"
+    )
     emit(f"{how} on {len(table):,} rows" + f", {args.repeats} times" * (args.repeats > 1) + "\n")
     target = table.schema.target
     emit(_classification(outcomes, target.levels) if target.discrete else _regression(outcomes))
     if args.output:
-        fit_and_save(args, table)
+        fit_and_save(args, data)
 
 
 def _try_splits(args: Namespace, table: Table) -> list[Outcome]:

@@ -1,4 +1,4 @@
-"""Reading a file for a saved model: columns by name, and levels as the model spells them."""
+"""Reading a file for a saved model: columns by name, and of the kinds that the model expects."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -12,74 +12,43 @@ from occamtree.commands.terminal import FILE_OPTIONS, given, progress, say
 from occamtree.data.encode import encode_as
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
-from occamtree.data.table import Attribute, number_text
+from occamtree.data.table import Attribute
 from occamtree.errors import InputError, listed
+from occamtree.trees.model import Model
+
+_OPTION_FOR = {"discrete": "discrete", "number": "continuous", "date": "dates"}
 
 
-def read_columns(args: Namespace, attributes: Sequence[Attribute]) -> pd.DataFrame:
-    """The attributes' columns, in their order and of their kinds."""
-    names = [each.name for each in attributes]
-    kinds = {
-        option: [each.name for each in attributes if each.kind == kind]
-        for option, kind in {
-            "discrete": "discrete",
-            "continuous": "number",
-            "dates": "date",
-        }.items()
-    }
-    frame = _read(args, only=names, **kinds)
+def read_rows(
+    args: Namespace, model: Model, further: Sequence[Attribute]
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The model's columns and then the `further` ones, and the matrix of the model's."""
+    own = model.schema.attributes if model.named else _by_position(args, model, further)
+    kinds = {each.name: _OPTION_FOR[each.kind] for each in [*further, *own]}
+    options = {kind: [name for name in kinds if kinds[name] == kind] for kind in kinds.values()}
+    frame = _read(args, model, only=list(kinds), **options)
     say(*frame.attrs.get("notes", []))
-    return frame[[find_column(name, list(frame)) for name in names]]
+    frame = frame[[find_column(each.name, list(frame)) for each in [*own, *further]]]
+    X = encode_as(own, frame.iloc[:, : len(own)])
+    for position, attribute in enumerate(own):
+        if unseen := list(frame.iloc[np.isnan(X[:, position]), position].dropna().unique()):
+            say(f"In {attribute.name!r}, the model never saw {listed(unseen, 5)}; read as missing.")
+    return frame, X
 
 
-def read_cells(args: Namespace, attributes: Sequence[Attribute], named: bool) -> np.ndarray:
-    if not named:  # the model was fitted on an array
-        attributes = _by_position(args, attributes)
-    frame = read_columns(args, attributes)
-    for position, attribute in enumerate(attributes):
-        if attribute.discrete:
-            frame.isetitem(position, _respelled(frame.iloc[:, position], attribute))
-    try:
-        return encode_as(attributes, frame)
-    except InputError as error:
-        raise InputError(f"{args.file}: {error}") from None
-
-
-def _read(args: Namespace, **options: Any) -> pd.DataFrame:
-    options |= given(args, FILE_OPTIONS)
+def _read(args: Namespace, model: Model, **options: Any) -> pd.DataFrame:
+    options |= {**model.reading, **given(args, FILE_OPTIONS)}
     with progress("reading"):
         return read_table(args.file, encoding=options.pop("file_encoding", None), **options)
 
 
-def _by_position(args: Namespace, attributes: Sequence[Attribute]) -> list[Attribute]:
-    names = list(_read(args))
-    if len(names) != len(attributes):
+def _by_position(args: Namespace, model: Model, further: Sequence[Attribute]) -> list[Attribute]:
+    """For a model fitted on an array: the file's columns in order, apart from the further ones."""
+    columns, attributes = list(_read(args, model)), model.schema.attributes
+    apart = {find_column(each.name, columns) for each in further}
+    if len(names := [name for name in columns if name not in apart]) != len(attributes):
         raise InputError(
             f"{args.model} was fitted without column names, so {args.file} must have exactly "
-            f"{len(attributes)} columns in the same order, not {len(names)}"
+            f"{len(attributes)} attributes in the same order, not {len(names)}"
         )
     return [replace(each, name=name) for each, name in zip(attributes, names, strict=True)]
-
-
-def _respelled(column: pd.Series, attribute: Attribute) -> pd.Series:
-    """YES stands for yes, and 1.0 for 1, unless the model tells them apart."""
-    alike: dict[str, list[str]] = {}
-    for level in attribute.levels:
-        alike.setdefault(_loosely(level), []).append(level)
-    known = set(attribute.levels)
-    strange = [level for level in column.dropna().unique() if level not in known]
-    meant = {
-        level: found[0] for level in strange if len(found := alike.get(_loosely(level), [])) == 1
-    }
-    if unseen := [level for level in strange if level not in meant]:
-        say(f"Column {attribute.name!r}: the model never saw {listed(unseen, 5)}; read as missing.")
-    return (
-        column.map(lambda level: meant.get(level, level), na_action="ignore") if meant else column
-    )
-
-
-def _loosely(level: str) -> str:
-    try:
-        return number_text(float(level)) if "." in level else level.casefold()
-    except ValueError:
-        return level.casefold()

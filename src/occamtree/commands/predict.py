@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import pandas as pd
 
-from occamtree.commands.new_rows import read_cells, read_columns
+from occamtree.commands.new_rows import read_rows
 from occamtree.data.spreadsheet import write_csv
 from occamtree.data.table import Attribute
 from occamtree.errors import InputError
@@ -18,10 +18,9 @@ def run(args: Namespace) -> None:
     target = model.schema.target
     if args.probabilities and not target.discrete:
         raise InputError(f"--probabilities needs a classifier, but {args.model} predicts a number")
-    X = read_cells(args, model.schema.attributes, model.named)
-    parts = [pd.DataFrame({"prediction": model.predict(X)})]
-    if args.copied:  # as text, so that an identifier comes out as it went in
-        parts.insert(0, read_columns(args, [Attribute(name, "discrete") for name in args.copied]))
+    copied = [Attribute(name, "discrete") for name in args.copied or []]  # 007 must stay 007
+    frame, X = read_rows(args, model, copied)
+    parts = [frame.iloc[:, X.shape[1] :], pd.DataFrame({"prediction": model.predict(X)})]
     if args.probabilities:
         names = [f"probability_{level}" for level in target.levels]
         parts.append(pd.DataFrame(predict_values(model.tree, X, classify=True), columns=names))

@@ -1,17 +1,20 @@
 """From a DataFrame's columns to the attributes and matrix of a table."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from occamtree.data.table import Attribute, Table, number_text
+from occamtree.data.levels import level_positions, level_text
+from occamtree.data.table import Attribute, Table
 from occamtree.errors import InputError, listed
 from occamtree.limits import check_limit
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"datetime64", "datetime", "date"}
+_ROWS_TO_SUSPECT = 20  # a few rows may all have new levels by chance
 _EXACT_INTEGERS = 2**53
 _LARGEST_TARGET = 1e150  # its square must be a double too
 
@@ -40,13 +43,14 @@ def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
     elif held in _DATES:
         attribute = Attribute(name, "date")
     else:
-        codes, texts = _factorize(name, column)
+        codes, values = _factorize(name, column)
+        texts = [level_text(value) for value in values]
         declared = isinstance(column.dtype, pd.CategoricalDtype)
         levels = tuple(dict.fromkeys(texts if declared else sorted(texts)))
         check_limit("levels", len(levels), f"column {name!r}")
         if held.startswith("mixed"):
             _refuse_mixture(name, column)
-        return Attribute(name, "discrete", levels), _recode(codes, texts, levels)
+        return Attribute(name, "discrete", levels), _recode(codes, values, levels)
     cells = _cells(attribute, column)
     if held == "integer":
         _refuse_merged_integers(name, column, cells)
@@ -78,18 +82,13 @@ def check_table(table: Table) -> None:
         )
 
 
-def level_text(value: object) -> str:
-    """Levels are text, so that 1, 1.0 and "1" are the same level."""
-    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
-
-
 def _all_doubles(frame: pd.DataFrame) -> bool:
     return all(dtype == np.float64 for dtype in frame.dtypes.to_numpy())
 
 
 def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:
     if attribute.discrete:
-        return _recode(*_factorize(attribute.name, column), attribute.levels)
+        return _known_levels(attribute, column)
     if column.dtype.kind not in "iufb" and column.isna().all():
         return np.full(len(column), np.nan)
     try:
@@ -114,7 +113,7 @@ def _seconds(column: pd.Series) -> np.ndarray:
     return (moments.to_numpy("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
-def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[str]]:
+def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[object]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, values = column.array.codes, column.dtype.categories
     else:
@@ -122,13 +121,24 @@ def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[str]]:
             codes, values = pd.factorize(column)
         except (TypeError, NotImplementedError):
             raise InputError(f"column {name!r} holds lists or other containers") from None
-    return codes, [level_text(value) for value in values.to_numpy(object)]
+    return codes, list(values.to_numpy(object))
 
 
-def _recode(codes: np.ndarray, texts: list[str], levels: tuple[str, ...]) -> np.ndarray:
-    """A level that is not among `levels` is missing, as is the code -1."""
-    positions = {level: position for position, level in enumerate(levels)}
-    return np.array([positions.get(text, np.nan) for text in texts] + [np.nan])[codes]
+def _recode(codes: np.ndarray, values: list[object], levels: tuple[str, ...]) -> np.ndarray:
+    """A value that is no level is missing, as is the code -1."""
+    return np.array([*level_positions(values, levels), np.nan])[codes]
+
+
+def _known_levels(attribute: Attribute, column: pd.Series) -> np.ndarray:
+    codes, values = _factorize(attribute.name, column)
+    cells = _recode(codes, values, attribute.levels)
+    if np.count_nonzero(codes >= 0) >= _ROWS_TO_SUSPECT and np.isnan(cells).all():
+        warnings.warn(
+            f"column {attribute.name!r} has none of the levels {listed(attribute.levels, 5)}, "
+            "so it is read as missing throughout",
+            stacklevel=2,
+        )
+    return cells
 
 
 def _refuse_mixture(name: str, column: pd.Series) -> None:

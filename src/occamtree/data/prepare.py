@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from occamtree.data.encode import check_table, encode, encode_column, level_text
+from occamtree.data.encode import check_table, encode, encode_column
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
 from occamtree.data.table import Attribute, Schema, Table
@@ -17,7 +17,7 @@ MOST_NUMBERED_CLASSES = 20  # a target with more whole numbers than this is a qu
 _FEWEST_ROWS, _LEAST_SHARE = 5, 0.2  # that dropping incomplete rows may leave
 _ROWS_TO_SUSPECT = 10  # in fewer rows, values may well be distinct by chance
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid)$|^(id[\W_]|unnamed|(row|index|key|serial|no|nr|#)\W*$))|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])(id|uuid|guid|number|nr|no)$|^(id[\W_]|unnamed|(row|index|key|serial|no|nr|#)\W*$))|[a-z]I[dD]$"
 )
 
 
@@ -82,7 +82,10 @@ def _target_name(frame: pd.DataFrame, target: str | None) -> str:
 
 
 def _without_identifiers(frame: pd.DataFrame, kept: set[str], notes: list[str]) -> pd.DataFrame:
-    found = [name for name in frame if name not in kept and is_identifier(name, frame[name])]
+    names = {name: name for name in frame}
+    if "column1" in names and "column2" not in names:  # under a blank header, as pandas writes
+        names["column1"] = "index"
+    found = [name for name in frame if name not in kept and is_identifier(names[name], frame[name])]
     notes += [
         f"Left out {name!r}, a row identifier; list it under keep to use it." for name in found
     ]
@@ -123,7 +126,8 @@ def _typed_target(column: pd.Series, task: str | None, positive_from: float | No
     numbered = column.nunique() <= MOST_NUMBERED_CLASSES and (column % 1 == 0).all()
     if task == "regression" or (task is None and not numbered):
         return column
-    return column.astype("category").cat.rename_categories(level_text)
+    whole = (column % 1 == 0).all() and column.abs().max() < 2**63
+    return column.astype(np.int64 if whole else float).astype("category")
 
 
 def _table(frame: pd.DataFrame, target: str) -> Table:

@@ -12,19 +12,19 @@ _HARMLESS = re.compile(r"[+-]|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
-def as_text(cell: str) -> str:
+def _defused(cell: str) -> str:
     """An apostrophe makes a cell text. Numbers, and the labels + and -, need none."""
     return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
-    names, columns, quoted = [as_text(str(name)) for name in frame], [], False
+    names, columns, quoted = [_defused(str(name)) for name in frame], [], False
     for _, column in frame.items():
         if column.dtype.kind in "iufM":
             columns.append(pa.array(column))
             continue
         codes, levels = pd.factorize(column)
-        texts = [as_text(str(level)) for level in levels]
+        texts = [_defused(str(level)) for level in levels]
         quoted |= any(map(_NEEDS_QUOTES.search, texts))
         columns.append(pa.array(texts, pa.string()).take(pa.array(codes, mask=codes < 0)))
     style = pyarrow.csv.WriteOptions(  # Arrow's "needed" quotes all text

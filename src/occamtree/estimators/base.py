@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from occamtree.errors import InputError
-from occamtree.estimators.inputs import Training, matrix_for, training_data
+from occamtree.estimators.inputs import FitData, matrix_for, training_data
 from occamtree.files import PathLike
 from occamtree.trees.export.dot import as_dot
 from occamtree.trees.export.svg import as_svg
@@ -112,7 +112,7 @@ class TreeEstimator(TableEstimator):
         picture = self.export_svg()
         return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
 
-    def _training_data(self, X: Any, y: Any, sample_weight: Any) -> Training:
+    def _training_data(self, X: Any, y: Any, sample_weight: Any) -> FitData:
         classify, class_weight = (
             isinstance(self, ClassifierMixin),
             getattr(self, "class_weight", None),

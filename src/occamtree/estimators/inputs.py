@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 
-from occamtree.data.encode import check_table, encode, encode_as, level_text
+from occamtree.data.encode import check_table, encode, encode_as
+from occamtree.data.levels import level_text
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.errors import InputError, listed
 from occamtree.trees import options
 
 
-class Training(NamedTuple):
+class FitData(NamedTuple):
     table: Table
     weights: np.ndarray
     classes: np.ndarray  # the labels as given; empty for regression
@@ -53,7 +54,7 @@ def encode_features(X: np.ndarray | pd.DataFrame) -> tuple[tuple[Attribute, ...]
 
 def training_data(
     X: Any, y: Any, classify: bool, sample_weight: Any = None, class_weight: Any = None
-) -> Training:
+) -> FitData:
     """Rows of weight 0 are dropped first, so that not even their levels leave a trace."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
@@ -77,13 +78,13 @@ def training_data(
         target = Attribute(name, "discrete", tuple(map(level_text, classes.tolist())))
     table = Table(Schema(attributes, target), cells, y if classify else _numbers(y))
     check_table(table)
-    return Training(table, weights, classes, has_names(X))
+    return FitData(table, weights, classes, has_names(X))
 
 
 def matrix_for(schema: Schema, named: bool, X: Any, owner: str) -> np.ndarray:
     """New rows, encoded as the training rows were."""
     X, attributes = as_matrix_or_frame(X), schema.attributes
-    if named and has_names(X):
+    if named and isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns):
         X = by_name(X, [attribute.name for attribute in attributes])
     if X.shape[1] != len(attributes):
         raise InputError(
@@ -126,6 +127,8 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _targets(y: Any) -> np.ndarray:
     if isinstance(y, pd.Series | pd.Categorical):
         y = y.to_numpy()
+    if isinstance(y, list | tuple) and any(isinstance(each, str) for each in y):
+        y = np.array(y, object)  # or NumPy would turn a NaN beside text into "nan"
     if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"):
         y = column_or_1d(y, warn=True)
     lacking = ~np.isfinite(y) if y.dtype.kind == "f" else pd.isna(y)
@@ -136,6 +139,8 @@ def _targets(y: Any) -> np.ndarray:
 
 def _numbers(y: np.ndarray) -> np.ndarray:
     try:
+        if y.dtype.kind in "Mm":
+            raise TypeError("it has dates or durations")
         return y.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"y must hold numbers for regression: {error}") from None

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
 
 from occamtree.complexity.blocks import ENCODINGS, Lines, block_numbers
 from occamtree.complexity.code_lengths import MEASURES_OF_TREES, Training
 from occamtree.complexity.compressors import compressor_named
-from occamtree.complexity.measures import OVERFLOW
+from occamtree.complexity.measures import OF_CLASSES, OVERFLOW
 from occamtree.data.encode import encode_column
 from occamtree.errors import InputError
 from occamtree.estimators.base import TreeEstimator
@@ -88,9 +89,9 @@ def select_tree(
         raise InputError("candidates is empty")
     if measure == "k_complexity":
         return min(candidates, key=lambda model: k_complexity(model, X, y, compressor))
-    if y is None:
-        raise InputError(f"y must be the training labels for measure={measure!r}")
-    classes, labels = encode_labels(np.asarray(y).ravel())
+    if measure in OF_CLASSES and (y is None or not all(map(is_classifier, candidates))):
+        raise InputError(f"measure={measure!r} needs classifiers, and their training labels as y")
+    classes, labels = encode_labels(np.ravel(y) if measure in OF_CLASSES else np.zeros(len(X)))
     return min(candidates, key=lambda model: _measure(measure, model, X, labels, len(classes)))
 
 

@@ -30,7 +30,7 @@ class _Subtrees(NamedTuple):
 
 def pruning_path(tree: Tree, impurities: np.ndarray) -> PruningPath:
     weights, size = tree.nodes["weight"], len(tree.nodes)
-    subtrees = _Subtrees(impurities * weights / weights[0], *np.empty((4, size)))
+    subtrees = _Subtrees(impurities * (weights / weights[0]), *np.empty((4, size)))
     leaf_from = np.where(tree.nodes["kind"] == LEAF, -np.inf, np.inf)
     path = PruningPath(np.empty(size), np.empty(size), leaf_from)
     steps = _cut_weakest_links(tree.nodes, parents(tree), subtrees, path)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from occamtree.trees.storage import tree_from_dict, tree_to_dict
 from occamtree.trees.tree import Tree
 
 FORMAT, VERSION = "occamtree", 1
+REMEMBERED = ("missing_values", "date_format")
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,15 @@ class Model:
     classes: np.ndarray  # the labels as the user gave them; empty for regression
     named: bool = True  # columns are matched by name, not by position
     ccp_alpha: float = 0.0  # what CART pruned with
+    reading: Mapping[str, Any] = field(default_factory=dict)  # how its training file was spelled
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         predicted = predictions(self.tree, X, self.schema.target.discrete)
         return self.classes[predicted] if self.schema.target.discrete else predicted
 
     def save(self, path: PathLike) -> None:
+        if not all(isinstance(label, str | int | float) for label in self.classes.tolist()):
+            raise InputError("only labels that are text, numbers or booleans can be saved")
         stored = {
             "format": FORMAT,
             "version": VERSION,
@@ -47,6 +51,7 @@ class Model:
             "classes": {"dtype": self.classes.dtype.kind, "labels": self.classes.tolist()},
             "named": self.named,
             "ccp_alpha": self.ccp_alpha,
+            "reading": self.reading,
             "tree": tree_to_dict(self.tree),
         }
         text = json.dumps(stored, allow_nan=False, separators=(",", ":"), default=_plain)
@@ -79,7 +84,16 @@ class Model:
         classes = _labels(len(schema.target.levels), **stored["classes"])
         tree = tree_from_dict(stored["tree"], schema)
         named, alpha = bool(stored["named"]), stored["ccp_alpha"]
-        return cls(estimator, parameters, schema, tree, classes, named, alpha)
+        return cls(
+            estimator,
+            parameters,
+            schema,
+            tree,
+            classes,
+            named,
+            alpha,
+            _reading(**stored["reading"]),
+        )
 
 
 def fit_model(
@@ -105,6 +119,13 @@ def thread_count(n_jobs: Any) -> int:
     if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
         raise InputError(f"n_jobs must be None or a whole number other than 0, not {n_jobs!r}")
     return max(1, int(n_jobs if n_jobs > 0 else (os.cpu_count() or 1) + 1 + n_jobs))
+
+
+def _reading(**given: Any) -> dict[str, Any]:
+    texts = [*given.get("missing_values", []), given.get("date_format", "")]
+    if given.keys() - set(REMEMBERED) or not all(isinstance(text, str) for text in texts):
+        raise ValueError("the options for reading files are malformed")
+    return given
 
 
 def _pairs(value: object) -> object:

@@ -62,6 +62,7 @@ def prune(
         and len(table) >= _ROWS_FOR_THREADS
         and pruning.complete
         and (weights % 1 == 0).all()
+        and weights.sum() < 2**53
     ):
         with ThreadPoolExecutor(threads) as pool:
             roots = _subtree_roots(tree, table.X, 1 / (2 * threads))

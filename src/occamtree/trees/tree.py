@@ -94,10 +94,10 @@ def branch_of(node: Record, subsets: np.ndarray, value: float, threshold: float)
 
 @inline
 def heaviest(tally: np.ndarray) -> int:
-    """The class of most weight; the first on a tie."""
+    """The class of most weight; the first on a tie. Very light rows must still count."""
     best = 0
     for label in range(1, len(tally)):
-        if tally[label] > tally[best] + TOLERANCE:
+        if tally[label] > tally[best] + TOLERANCE * min(tally[label], 1.0):
             best = label
     return best
 

@@ -33,6 +33,9 @@ def tidy(table: RawTable) -> RawTable:
         notes.append(f"Skipped {what} ({table.locate(row)}).")
         keep[row] = False
 
+    if len(inner := blank[blank < np.flatnonzero(keep).max(initial=0)]):
+        notes.append(f"Skipped {len(inner):,} empty row(s), the first at {table.locate(inner[0])}.")
+
     locate = table.locate
     if not keep.all():
         columns = [replace(column, cells=column.cells.filter(keep)) for column in columns]

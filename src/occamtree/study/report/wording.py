@@ -23,8 +23,8 @@ def answer(results: Results) -> Answer:
         else []
     )
     razor += [_other_measures(results), _windows(results), reproduction(results), ranking(results)]
-    headline, *paragraphs = [*selection(results), *prediction(results), _headline(rows), *razor]
-    return Answer(headline, [paragraph.strip() for paragraph in paragraphs if paragraph])
+    said = selection(results) + prediction(results) + [_headline(rows), *razor]
+    return Answer(said[0], [paragraph.strip() for paragraph in said[1:] if paragraph])
 
 
 def leaning(rows: list[Row]) -> tuple[list[str], list[str]]:

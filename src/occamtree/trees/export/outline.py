@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Schema
+from occamtree.trees import options
 from occamtree.trees.export.phrases import Phrases, printable
 from occamtree.trees.tree import Tree
 
@@ -42,6 +43,7 @@ def fill_of(phrases: Phrases, node: int) -> str:
 
 def outline(tree: Tree, schema: Schema, max_nodes: int) -> list[Line]:
     """As many whole levels as fit in `max_nodes`; the root's branches are cut short if need be."""
+    options.whole_number("max_nodes", max_nodes, 1)
     phrases, reach = Phrases(tree, schema), 1 + np.append(0, tree.nodes["arity"].cumsum())
     depth, shown = 1, reach[1]
     while shown < len(tree.nodes) and reach[shown] <= max_nodes:

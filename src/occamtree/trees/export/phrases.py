@@ -93,7 +93,7 @@ class Phrases:
             errors = round(weight - self.tree.values[node, self.classes[node]], 2)
             counts = _amount(weight) + (f"/{_amount(errors)}" if errors else "")
         else:
-            return f"{self.tree.values[node, 0]:.6g} ({_amount(weight)})"
+            return f"{rounded(self.tree.values[node, 0])} ({_amount(weight)})"
         return f"{printable(target.levels[self.classes[node]])} ({counts})"
 
 
@@ -104,13 +104,18 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
+def rounded(mean: float) -> str:
+    """Six digits, or all those before the point."""
+    return f"{mean:.0f}" if 1e5 <= abs(mean) < 1e16 else f"{mean:.6g}"
+
+
 def _amount(weight: float) -> str:
     return f"{weight:.2f}".rstrip("0").rstrip(".")
 
 
 def _membership(attribute: Attribute, condition: Condition) -> str:
     levels, negated = condition.levels, condition.negated
-    if negated and len(attribute.levels) - len(levels) <= len(levels):
+    if negated and 0 < len(attribute.levels) - len(levels) <= len(levels):
         levels, negated = frozenset(range(len(attribute.levels))) - levels, False
     names = [printable(attribute.levels[level]) for level in sorted(levels)]
     if len(names) == 1:

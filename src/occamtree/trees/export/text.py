@@ -3,7 +3,7 @@
 import numpy as np
 
 from occamtree.data.table import Schema
-from occamtree.trees.export.phrases import Condition, Phrases, printable
+from occamtree.trees.export.phrases import Condition, Phrases, printable, rounded
 from occamtree.trees.route import apply, predict_classes, predict_values
 from occamtree.trees.tree import Tree, parents
 
@@ -60,5 +60,5 @@ def as_path(tree: Tree, schema: Schema, row: np.ndarray) -> str:
         lines.append(f"=> {printable(label)}, over all the branches that the row takes")
     elif shared:
         mean = predict_values(tree, row[None], classify=False)[0, 0]
-        lines.append(f"=> {mean:.6g}, over all the branches that the row takes")
+        lines.append(f"=> {rounded(mean)}, over all the branches that the row takes")
     return "\n".join(lines) + "\n"
