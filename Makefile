@@ -23,7 +23,7 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 
 bench: .venv/.installed-bench
-	$(BIN)/python benchmarks/run.py $(SECTION)
+	@$(BIN)/python benchmarks/run.py $(SECTION)
 
 .venv/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

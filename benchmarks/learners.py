@@ -1,5 +1,6 @@
 """Our learners and their peers, each measured in a process of its own."""
 
+import ctypes
 import multiprocessing
 import resource
 from concurrent.futures import ProcessPoolExecutor
@@ -66,7 +67,10 @@ def c50(train, test):
 
     model = C5Classifier()
     time, memory = _timed(lambda: model.fit(train.X, train.y), train)
-    return Result(time, memory, 2 * model.get_n_leaves() - 1, score(test, model.predict(test.X)))
+    nodes = [model.tree_]
+    for node in nodes:
+        nodes += [] if node.is_leaf else node.children.values()
+    return Result(time, memory, len(nodes), score(test, model.predict(test.X)))
 
 
 def j48(name, train, test):
@@ -79,7 +83,7 @@ def j48(name, train, test):
             )
             for at, each in enumerate((train, test))
         ]
-        output = weka.run(name, "-t", files[0], "-T", files[1], "-v")
+        output = weka.run(name, "-t", files[0], "-T", files[1])
     return Result(
         weka.figure(output, "Time taken to build model"),
         np.nan,
@@ -96,6 +100,7 @@ def apart(function, *arguments):
     """Run in a forked child, whose peak memory is its own. It inherits the compiled code."""
     global _job
     _job = function, arguments
+    ctypes.CDLL(None).malloc_trim(0)  # or the child would reuse freed memory, and seem to need none
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         return pool.submit(_run_job).result()
 
@@ -117,5 +122,7 @@ def _frame(data, levels):
     frame = pd.DataFrame(data.X).rename(columns=lambda name: f"x_{name}")
     discrete = frame.select_dtypes("category")
     if levels is str:
-        frame[list(discrete)] = discrete.astype(object).fillna("").astype(str).astype(object)
+        frame[list(discrete)] = (
+            discrete.astype(object).map("level {}".format, na_action="ignore").fillna("")
+        )
     return frame.assign(y=data.y)

@@ -1,6 +1,7 @@
 """What is done with a fitted tree, beside scikit-learn's nearest equivalent."""
 
 import pickle
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ import occamtree
 
 
 def using(only=""):
+    warnings.filterwarnings("ignore", "the blocks are longer")
     heading("Using a tree", "rows", "action", "time", "peer", "ratio")
     for rows in 1_000, 10_000, 100_000:
         with TemporaryDirectory() as folder:
