@@ -26,3 +26,8 @@ def test_each_rule_declares_its_threads_and_memory_and_each_chunk_its_group():
     for name, body in rules.items():
         assert "threads:" in body and "mem_mb=" in body, name
         assert ("group:" in body) == ("{{chunk}}" in body), name
+
+
+def test_a_run_that_stops_short_of_the_report_prints_no_older_answer(finished):
+    assert "Report:" in finished.run().stdout
+    assert "Report:" not in finished.run("--", "results/small/summary.csv", seed=1).stdout

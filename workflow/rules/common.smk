@@ -25,7 +25,14 @@ RESULTS = f"results/{plan.study}"
 LOGS = f"{RESULTS}/logs"
 TREES = f"{RESULTS}/trees/{{dataset}}/{{model}}/{{chunk}}.npz"
 
-console = Console(Path(RESULTS, "answer.txt"), counts_steps=bool(workflow.output_settings.quiet))
+
+def current_answer():
+    """After a run that stops short of the report, the answer on disk may be an older one."""
+    if any(job.rule.name == "report" for job in workflow.dag.jobs):
+        return Path(rules.report.output.answer)
+
+
+console = Console(current_answer, counts_steps=bool(workflow.output_settings.quiet))
 logger.addFilter(console)
 # Not `onerror`, which Snakemake skips in a cluster's jobs and when it fails itself.
 atexit.register(console.show_failures)

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 _CHATTER = (
@@ -17,7 +18,7 @@ _CHATTER = (
 class Console(logging.Filter):
     """A filter on Snakemake's log: no chatter, a progress line, and each failure said once."""
 
-    def __init__(self, answer: Path, counts_steps: bool) -> None:
+    def __init__(self, answer: Callable[[], Path | None], counts_steps: bool) -> None:
         super().__init__()
         self.answer, self.counts_steps = answer, counts_steps and sys.stderr.isatty()
         self.failures: list[str] = []
@@ -34,8 +35,8 @@ class Console(logging.Filter):
         )
 
     def show_answer(self) -> None:
-        if self.answer.exists():
-            text = "\n" + self.answer.read_text("utf-8") + "\n"
+        if answer := self.answer():
+            text = "\n" + answer.read_text("utf-8") + "\n"
             sys.stdout.buffer.write(text.encode())
             sys.stdout.flush()
 
