@@ -62,7 +62,7 @@ CASES = {
     "learners": [
         ({"c45": {"min_cases": 5}}, FROM_TRAIN | PREDICT),
         ({"c45x": {"graft": "atbop"}}, FROM_GRAFT),
-        ({"stump": {"max_depth": 2}}, set()),
+        ({"cart-full": {"max_depth": 2}}, set()),
     ],
 }
 

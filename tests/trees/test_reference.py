@@ -32,7 +32,9 @@ def test_reference_case_matches_node_for_node(shared, number):
     assert_case_matches(case, reference_frame(shared, case["data"]))
 
 
-@pytest.mark.parametrize("case", map(json.loads, BUNDLED_CASES), ids=lambda case: case["data"])
+@pytest.mark.parametrize(
+    "case", list(map(json.loads, BUNDLED_CASES)), ids=lambda case: case["data"]
+)
 def test_bundled_data_gives_the_expected_trees(case):
     entry = yaml.safe_load((ROOT / "config/datasets.yaml").read_text())["catalogue"][case["data"]]
     path = ROOT / "resources/data" / Path(entry["uci"]).name

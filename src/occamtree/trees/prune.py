@@ -56,23 +56,20 @@ def prune(
         walk = new_walk(tree, cells, entries[rows], weights[rows])
         _prune(tree, walk, pruning._replace(tally=np.empty(n_classes)), root)
 
-    # Whole weights add up alike in any order, so threads cannot change a bit of the result.
-    if (
-        threads > 1
-        and len(table) >= _ROWS_FOR_THREADS
-        and pruning.complete
-        and (weights % 1 == 0).all()
-        and weights.sum() < 2**53
-    ):
+    if threads > 1 and pruning.complete and _can_share(weights):
+        roots = _subtree_roots(tree, table.X, share=1 / (2 * threads))
+        sizes = np.bincount(roots, minlength=n_nodes) * (tree.nodes["kind"] != LEAF)
+        largest = np.argsort(-sizes)[: min(np.count_nonzero(sizes), 16 * threads)]
         with ThreadPoolExecutor(threads) as pool:
-            roots = _subtree_roots(tree, table.X, 1 / (2 * threads))
-            subtrees = np.flatnonzero(
-                np.bincount(roots, minlength=n_nodes) * (tree.nodes["kind"] != LEAF)
-            )
-            heaviest_first = subtrees[np.argsort(-tree.nodes["weight"][subtrees])][: 16 * threads]
-            list(pool.map(lambda root: prune_subtree(root, roots == root), heaviest_first.tolist()))
+            list(pool.map(lambda root: prune_subtree(root, roots == root), largest.tolist()))
     prune_subtree(0, slice(None))  # it passes over what is pruned already
     return compact(tree)
+
+
+def _can_share(weights: np.ndarray) -> bool:
+    """Whole weights add up alike in any order, so threads cannot change a bit of the result."""
+    whole = np.array_equal(weights, np.rint(weights)) and weights.sum() < 2**53
+    return bool(whole) and len(weights) >= _ROWS_FOR_THREADS
 
 
 def _subtree_roots(tree: Tree, X: np.ndarray, share: float) -> np.ndarray:
