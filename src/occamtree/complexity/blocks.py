@@ -19,6 +19,11 @@ def block_numbers(leaves: np.ndarray) -> np.ndarray:
     return first_rows.argsort().argsort()[inverse]
 
 
+def block_members(numbers: np.ndarray) -> list[np.ndarray]:
+    """The rows of each numbered block, in file order."""
+    return np.split(numbers.argsort(kind="stable"), np.bincount(numbers).cumsum()[:-1])
+
+
 class Lines:
     """Each row as a line of text: its cells, joined by commas."""
 

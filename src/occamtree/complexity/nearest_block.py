@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.complexity.blocks import Lines, block_numbers
+from occamtree.complexity.blocks import Lines, block_members, block_numbers
 from occamtree.complexity.compressors import compressor_named
 from occamtree.complexity.lzw import Resumable
 
@@ -47,8 +47,7 @@ class NearestBlock:
         blocks = block_numbers(leaves)
         self.tallies = np.zeros((blocks.max() + 1, n_classes))
         np.add.at(self.tallies, (blocks, y), 1)
-        sizes = np.bincount(blocks)
-        members = np.split(blocks.argsort(kind="stable"), sizes.cumsum()[:-1])
+        sizes, members = np.bincount(blocks), block_members(blocks)
         self._pieces = [
             piece
             for block in (-sizes).argsort(kind="stable").tolist()

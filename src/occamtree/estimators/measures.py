@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 
-from occamtree.complexity.blocks import ENCODINGS, Lines, block_numbers
+from occamtree.complexity.blocks import ENCODINGS, Lines, block_members, block_numbers
 from occamtree.complexity.code_lengths import MEASURES_OF_TREES, Training
 from occamtree.complexity.compressors import compressor_named
 from occamtree.complexity.measures import OF_CLASSES, OVERFLOW
@@ -38,8 +38,7 @@ def leaves_of(model: Any, X: Any) -> np.ndarray:
 
 def blocks(model: Any, X: Any) -> list[np.ndarray]:
     """The positions of the rows that reach each leaf, in the order of each block's first row."""
-    numbers = block_numbers(leaves_of(model, X))
-    return np.split(numbers.argsort(kind="stable"), np.bincount(numbers).cumsum()[:-1])
+    return block_members(block_numbers(leaves_of(model, X)))
 
 
 def blocks_text(model: Any, X: Any, y: Any = None, encoding: str = "exact") -> bytes:

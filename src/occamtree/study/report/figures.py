@@ -29,9 +29,7 @@ def scatter_panels(results: Results) -> list[Panel]:
     splits, panels = grouped(results.tables["splits"], "dataset", "model"), []
     for row in results.headline:
         name, measure = row["dataset"], row["measure"]
-        error = (
-            "test_error" if (name, row["baseline"], "test_error") in results.means else "test_rmse"
-        )
+        error = results.error_metric(row)
         pairs = zip(splits[name, row["baseline"]], splits[name, row["candidate"]], strict=True)
         changes = Counter(
             (round(b[measure] - a[measure], 6), float(f"{b[error] - a[error]:.4g}"))

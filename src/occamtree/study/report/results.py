@@ -57,6 +57,11 @@ class Results:
         """The first comparison under the first measure, for each data set that has it."""
         return next(iter(self.verdicts.values()), [])
 
+    def error_metric(self, verdict: Row) -> str:
+        """The name of the test error on a verdict's data set."""
+        classifies = (verdict["dataset"], verdict["baseline"], "test_error") in self.means
+        return "test_error" if classifies else "test_rmse"
+
     def reproduces(self, dataset: str, model: str, metric: str) -> bool:
         """Within half a per-split standard deviation of the published mean; for K, within 3%."""
         ours, theirs = self.means[dataset, model, metric], self.published[dataset, model][metric]

@@ -96,7 +96,7 @@ def brief(results: Results) -> Grid:
     rows = [["data set", "test error", "nodes", "K", "holds", "tie/for/against"]]
     for row in results.headline:
         name, pair = row["dataset"], (row["baseline"], row["candidate"])
-        error = "test_error" if (name, pair[0], "test_error") in results.means else "test_rmse"
+        error = results.error_metric(row)
         means = [
             " / ".join(f"{results.means[name, model, metric]['mean']:.{digits}f}" for model in pair)
             for metric, digits in ((error, 2), ("nodes", 1), ("k_complexity", 0))
