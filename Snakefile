@@ -1,11 +1,8 @@
 """Does the tree whose blocks compress better predict better? See README.md."""
 
 
-configfile: f"{workflow.basedir}/config/datasets.yaml"
-configfile: f"{workflow.basedir}/config/config.yaml"
-
-
-include: "workflow/rules/common.smk"
+include: "workflow/rules/common.smk"  # the config, over the defaults in config/
+include: "workflow/rules/safeguards.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/trees.smk"
 include: "workflow/rules/complexity.smk"
@@ -15,4 +12,6 @@ include: "workflow/rules/results.smk"
 rule all:
     default_target: True
     input:
-        everything,
+        rules.report.output,
+        rules.aggregate.output,
+        rules.illustrate.output,

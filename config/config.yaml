@@ -32,6 +32,6 @@ learners:
   coarse: {estimator: C45Classifier, min_cases: 10}
   cart-full: {estimator: CARTClassifier}
   cart: {estimator: CARTClassifier, ccp_alpha: cv}
-  sklearn: {estimator: sklearn}
+  sklearn: {estimator: "sklearn.tree:DecisionTreeClassifier"}
   regression-full: {estimator: CARTRegressor}
   regression: {estimator: CARTRegressor, ccp_alpha: cv}

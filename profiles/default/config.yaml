@@ -2,8 +2,13 @@
 force-use-threads: true
 scheduler: greedy
 cores: all
+max-jobs-per-timespan: 10000/1s
+# These override a user's own profile, under which Snakemake could miss a change.
+rerun-triggers: [code, input, mtime, params, software-env]
 rerun-incomplete: true
-# The workflow takes a lock of its own, which ends with the process (occamtree.study.lock).
+ignore-incomplete: false
+drop-metadata: false
+# The workflow takes a lock of its own, which ends with the process.
 nolock: true
 # All but source-cache, which Snakemake would keep in the home folder.
 shared-fs-usage: [persistence, input-output, software-deployment, software-deployment-cache,

@@ -11,3 +11,6 @@ force-use-threads: true
 scheduler: greedy
 rerun-incomplete: true
 nolock: true
+rerun-triggers: [code, input, mtime, params, software-env]
+ignore-incomplete: false
+drop-metadata: false

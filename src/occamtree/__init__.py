@@ -5,14 +5,14 @@ from typing import Any
 
 # Imported on first use: scikit-learn alone takes a second, which the pipeline never needs.
 _HOMES = {
-    "C45Classifier": "estimators.c45",
-    "CARTClassifier": "estimators.cart",
-    "CARTRegressor": "estimators.cart",
+    "C45Classifier": "estimators.trees",
+    "CARTClassifier": "estimators.trees",
+    "CARTRegressor": "estimators.trees",
     "CompressionClassifier": "estimators.compression",
     "blocks": "estimators.measures",
     "blocks_text": "estimators.measures",
     "k_complexity": "estimators.measures",
-    "load": "estimators.loading",
+    "load": "estimators.trees",
     "read_table": "data.read",
     "select_tree": "estimators.measures",
 }

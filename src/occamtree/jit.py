@@ -16,7 +16,7 @@ from occamtree.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; its fields are attributes in compiled code
-int64: Any = np.int64  # wraps a constant, or its callee is compiled again for that very value
+int64: Any = np.int64  # wrap a constant argument in this, or Numba compiles for that one value
 
 _njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {
@@ -28,7 +28,7 @@ _OPTIONS: dict[str, Any] = {
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # Numba notices edits to the function's own file only; the salt covers its callees' too.
+    # Numba notices edits to the function's own file only; this suffix covers its callees' too.
     function.__qualname__ += "_" + fingerprint(function.__module__)
     try:
         return cast(F, _njit(function, nogil=True, cache=True, **_OPTIONS))

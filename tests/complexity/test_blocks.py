@@ -9,6 +9,7 @@ import pytest
 import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
+from occamtree.trees.from_sklearn import from_scikit_learn, learn_with_scikit_learn
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -19,7 +20,6 @@ from occamtree.complexity.blocks import Lines
 from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.measures import COMPRESSOR_NAMES
 from occamtree.data.table import Attribute
-from occamtree.trees.foreign import from_scikit_learn, learn_with_scikit_learn
 from occamtree.trees.route import apply, predict_classes
 
 

@@ -12,7 +12,7 @@ from support.pipeline import CHECKOUT, Folder, occamtree
 pytestmark = pytest.mark.slow
 
 SAVE_FOR_EVER = """
-from occamtree.trees.model import Model
+from occamtree.models.model import Model
 models = Model.load("old.json"), Model.load("new.json")
 print("saving", flush=True)
 while True:

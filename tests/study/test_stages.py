@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.tables import random_table
-
-from occamtree.complexity.measures import MEASURES, compression_of, sees_test_labels
-from occamtree.study.forest import read_trees, write_trees
 from occamtree.study.records import read_json, read_splits
 from occamtree.study.stages import compress, evaluate, predict, serialize, split, train, validate
 from occamtree.trees.learn import CART
+from support.tables import random_table
+
+from occamtree.complexity.measures import MEASURES, compression_of, sees_test_labels
+from occamtree.study.tree_archive import read_trees, write_trees
 
 LEARNER = {"estimator": "C45Classifier"}
 DISTANCES = ["difference", "ratio", "relative", "ncd"]

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from occamtree.study.stages.aggregate import verdict
+from occamtree.study.stages.compress import reorderings
 from scipy import stats
 
 from occamtree.data.splits import fold, holdout
-from occamtree.study.stages.aggregate import verdict
-from occamtree.study.stages.compress import reorderings
 from occamtree.study.statistics import corrected_mean, holm, regrets, support_share
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from occamtree.trees.learn import C45
 from support import literal
 from support.tables import nested, random_table, weighted_tables
 
 from occamtree.trees.graft import graft
-from occamtree.trees.learn import C45
 
 
 def assert_all_steps_agree(table, weights, pruned):

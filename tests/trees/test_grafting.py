@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from occamtree.trees.learn import C45
 from support import weka
 from support.tables import random_table, same_partition, weighted_tables
 
 from occamtree import C45Classifier, read_table
 from occamtree.data.splits import holdout
 from occamtree.trees.graft import graft
-from occamtree.trees.learn import C45
 from occamtree.trees.route import apply, predict_classes, predict_values
 
 METHODS = st.sampled_from(["c45x", "atbop"])

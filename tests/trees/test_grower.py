@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from occamtree.trees.learn import C45, CART
 from sklearn.datasets import load_iris
 from support.tables import random_table, same_tree
 
 from occamtree import C45Classifier
 from occamtree.data.table import Attribute, Schema, Table
-from occamtree.trees.columns import LABEL_SHIFT, MISSING, RANK_SHIFT, presort
-from occamtree.trees.learn import C45, CART
+from occamtree.trees.presort import LABEL_SHIFT, MISSING, RANK_SHIFT, presort
 
 CLOSE = st.integers(0, 40).map(lambda steps: 1 + steps * 2.0**-52)
 

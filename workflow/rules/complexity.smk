@@ -1,49 +1,52 @@
-BLOCKS = f"{RESULTS}/blocks/{{dataset}}/{{model}}/{{rows}}/{{chunk}}"
+ROWS_JOB = "{dataset}/{model}/{rows}/{chunk}"
+TEXTS = f"{RESULTS}/texts/{ROWS_JOB}.zip"
+BLOCKS = f"{RESULTS}/blocks/{ROWS_JOB}"
 
 
 rule serialize:
-    """Write each split's blocks as a text file beside the index."""
+    """Write each split's blocks as text."""
     input:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
         trees=TREES,
     output:
-        index_file=f"{BLOCKS}/index.json",
+        texts=TEXTS,
     log:
-        f"{LOGS}/serialize/{{dataset}}/{{model}}/{{rows}}/{{chunk}}.json",
+        f"{LOGS}/serialize/{ROWS_JOB}.log",
+    benchmark:
+        f"{TIMINGS}/serialize/{ROWS_JOB}.tsv"
     params:
-        code=code("serialize"),
-        rows="{rows}",
-        encoding=lambda w: plan.datasets[w.dataset]["encoding"],
+        code=lambda w: code("serialize", plan.encoding(w.dataset)),
+        encoding=lambda w: plan.encoding(w.dataset),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("serialize", input, output, params, log)
+        with scripts.stage("serialize", log) as serialize:
+            serialize.run(**input, **output, rows=wildcards.rows, encoding=params.encoding)
 
 
 rule compress:
-    """Compress each text, and keep the result beside it."""
+    """Compress each text, and store the two side by side."""
     input:
-        index_file=rules.serialize.output.index_file,
+        texts=TEXTS,
     output:
-        sizes=f"{BLOCKS}/sizes.json",
+        blocks=directory(BLOCKS),
     log:
-        f"{LOGS}/compress/{{dataset}}/{{model}}/{{rows}}/{{chunk}}.json",
+        f"{LOGS}/compress/{ROWS_JOB}.log",
+    benchmark:
+        f"{TIMINGS}/compress/{ROWS_JOB}.tsv"
     params:
-        code=code("compress"),
-        measures=lambda w: plan.compressions(w.dataset)[w.rows],
-        stored=config["compressor"],
-        seed=config["seed"],
+        code=code("compress", plan.config["compressor"]),
+        settings=lambda w: plan.compressing(w.dataset, w.rows),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("compress", input, output, params, log)
+        with scripts.stage("compress", log) as compress:
+            compress.run(**input, **output, **params.settings)
 
 
 rule predict:
@@ -51,21 +54,20 @@ rule predict:
     input:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
-        trees=lambda w: trees_of(w, plan.models(w.dataset)[0]),
+        trees=lambda w: TREES.format(model=plan.models(w.dataset)[0], **w),
     output:
         scores=f"{RESULTS}/predictions/{{dataset}}/{{chunk}}.json",
     log:
-        f"{LOGS}/predict/{{dataset}}/{{chunk}}.json",
+        f"{LOGS}/predict/{{dataset}}/{{chunk}}.log",
+    benchmark:
+        f"{TIMINGS}/predict/{{dataset}}/{{chunk}}.tsv"
     params:
-        code=code("predict"),
-        dataset="{dataset}",
-        distances=plan.config["prediction"],
-        compressor=config["compressor"],
-        encoding=lambda w: plan.datasets[w.dataset]["encoding"],
+        code=lambda w: code("predict", plan.config["compressor"], plan.encoding(w.dataset)),
+        settings=lambda w: plan.predicting(w.dataset),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("predict", input, output, params, log)
+        with scripts.stage("predict", log) as predict:
+            predict.run(**input, **output, dataset=wildcards.dataset, **params.settings)

@@ -1,40 +1,36 @@
-localrules:
-    download,
-
-
 rule download:
     """Fetch a file. It is named by its checksum, so where it came from is not among its params."""
     output:
-        file="results/downloads/{download,[0-9a-f]{16}/[^/]+}",
+        "results/downloads/{download,[0-9a-f]{16}/[^/]+}",
     log:
-        "results/downloads/logs/{download}.json",
-    threads: 1
-    resources:
-        mem_mb=500,
+        "results/downloads/logs/{download}.log",
+    localrule: True
     run:
-        stage("download", input, output, sources_of(wildcards.download), log)
+        with scripts.stage("download", log) as download:
+            download.run(output[0], **plan.sources(wildcards.download))
 
 
 rule clean:
     """Type the columns, and drop the rows and columns that the study leaves out."""
     input:
-        download=download_of,
+        download=lambda w: expand("results/downloads/{file}", file=plan.downloads(w.dataset)),
+        start=records.start,
     output:
         table=f"{RESULTS}/data/{{dataset}}/table.npz",
         rows=f"{RESULTS}/data/{{dataset}}/table.csv",
         about=f"{RESULTS}/data/{{dataset}}/about.json",
     log:
-        f"{LOGS}/clean/{{dataset}}.json",
+        f"{LOGS}/clean/{{dataset}}.log",
+    benchmark:
+        f"{TIMINGS}/clean/{{dataset}}.tsv"
     params:
         code=code("clean"),
-        path=lambda w: plan.datasets[w.dataset].get("path"),
-        checksums=lambda w: plan.checksums[w.dataset],
-        options=lambda w: plan.cleaning(w.dataset),
-    threads: 1
+        settings=lambda w: plan.cleaning(w.dataset),
     resources:
         mem_mb=memory_to_read,
     run:
-        stage("clean", input, output, params, log)
+        with scripts.stage("clean", log) as clean:
+            clean.run(input.download, **output, **params.settings)
 
 
 rule split:
@@ -44,15 +40,14 @@ rule split:
     output:
         splits=f"{RESULTS}/splits/{{dataset}}/{{chunk}}.npz",
     log:
-        f"{LOGS}/split/{{dataset}}/{{chunk}}.json",
+        f"{LOGS}/split/{{dataset}}/{{chunk}}.log",
     params:
         code=code("split"),
-        chunk="{chunk}",
         resampling=lambda w: plan.resampling(w.dataset),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("split", input, output, params, log)
+        with scripts.stage("split", log) as split:
+            split.run(**input, **output, chunk=wildcards.chunk, resampling=params.resampling)

@@ -1,9 +1,3 @@
-localrules:
-    aggregate,
-    illustrate,
-    report,
-
-
 rule evaluate:
     """Gather one model's errors, size and complexity for each split."""
     input:
@@ -12,44 +6,42 @@ rule evaluate:
         trees=TREES,
         measured=measured,
     output:
-        figures=f"{RESULTS}/evaluations/{{dataset}}/{{model}}/{{chunk}}.json",
+        scores=f"{RESULTS}/evaluations/{JOB}.json",
     log:
-        f"{LOGS}/evaluate/{{dataset}}/{{model}}/{{chunk}}.json",
+        f"{LOGS}/evaluate/{JOB}.log",
+    benchmark:
+        f"{TIMINGS}/evaluate/{JOB}.tsv"
     params:
-        code=code("evaluate"),
-        dataset="{dataset}",
-        model="{model}",
+        code=lambda w: code("evaluate", *plan.all_measures(w.dataset)),
         measures=lambda w: plan.all_measures(w.dataset),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("evaluate", input, output, params, log)
+        with scripts.stage("evaluate", log) as evaluate:
+            evaluate.run(**input, **output, dataset=wildcards.dataset, name=wildcards.model, measures=params.measures)
 
 
 rule aggregate:
     """Sum the splits up, and judge the razor."""
     input:
-        figures=for_each_model(rules.evaluate.output.figures),
-        scores=expand(
-            rules.predict.output.scores,
-            dataset=plan.predicted_datasets(),
-            chunk=plan.chunks,
-        ),
+        intermediates,
+        evaluations=[rules.evaluate.output.scores.format(**job) for job in plan.jobs()],
+        predictions=expand(rules.predict.output, dataset=plan.predicted(), chunk=plan.chunks),
     output:
         **{name: report(f"{RESULTS}/{name}.csv", category="Tables") for name in plan.tables()},
     log:
-        f"{LOGS}/aggregate.json",
+        f"{LOGS}/aggregate.log",
     params:
-        code=code("aggregate"),
+        # All that any stage depends on, so that a change reruns this even if a failure hides it.
+        code=[code(stage, *plan.plugins()) for stage in plan.stages()],
+        settings=plan.settings(),
         questions=plan.questions(),
-    threads: 1
-    resources:
-        mem_mb=1000,
+    localrule: True
     run:
-        stage("aggregate", input, output, params, log)
+        with scripts.stage("aggregate", log) as aggregate:
+            aggregate.run(input.evaluations, input.predictions, params.questions, **output)
 
 
 rule illustrate:
@@ -60,41 +52,34 @@ rule illustrate:
     output:
         picture=report(f"{RESULTS}/figures/tree.svg", category="Figures"),
     log:
-        f"{LOGS}/illustrate.json",
+        f"{LOGS}/illustrate.log",
     params:
         code=code("illustrate"),
-    threads: 1
-    resources:
-        mem_mb=1000,
+    localrule: True
     run:
-        stage("illustrate", input, output, params, log)
+        with scripts.stage("illustrate", log) as illustrate:
+            illustrate.run(**input, **output)
 
 
 rule report:
     """Write the answer and its evidence for people."""
     input:
-        tables_made=list(rules.aggregate.output),
+        tables=list(rules.aggregate.output),
         about=expand(rules.clean.output.about, dataset=plan.datasets),
         picture=rules.illustrate.output.picture,
     output:
-        page=report(f"{RESULTS}/report.html", category="Report"),
-        table=report(f"{RESULTS}/table.md", category="Tables"),
-        latex=f"{RESULTS}/table.tex",
-        answer=f"{RESULTS}/answer.txt",
-        votes=report(f"{RESULTS}/figures/votes.svg", category="Figures"),
-        scatter=report(f"{RESULTS}/figures/scatter.svg", category="Figures"),
+        report(f"{RESULTS}/report.html", category="Report"),
+        report(f"{RESULTS}/table.md", category="Tables"),
+        report(f"{RESULTS}/figures/votes.svg", category="Figures"),
+        report(f"{RESULTS}/figures/scatter.svg", category="Figures"),
+        f"{RESULTS}/table.tex",
+        f"{RESULTS}/answer.txt",
     log:
-        f"{LOGS}/report.json",
+        f"{LOGS}/report.log",
     params:
-        code=report_code(),
-        published=(ROOT / "resources/published.csv").read_text("utf-8"),
-        settings=plan.settings(),
-        example=plan.example(),
-        versions=versions(),
-    threads: 1
-    resources:
-        mem_mb=500,
-    conda:
-        "../envs/report.yaml"
-    script:
-        "../scripts/report.py"
+        code=code("report"),
+        context=plan.report_context(),
+    localrule: True
+    run:
+        with scripts.stage("report", log) as stage:
+            print("\n" + stage.run(**input, outputs=output, **params.context), flush=True)

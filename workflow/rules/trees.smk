@@ -6,19 +6,21 @@ rule train:
     output:
         trees=TREES,
     log:
-        f"{LOGS}/train/{{dataset}}/{{model}}/{{chunk}}.json",
+        f"{LOGS}/train/{JOB}.log",
+    benchmark:
+        f"{TIMINGS}/train/{JOB}.tsv"
     wildcard_constraints:
-        model=models_that(are_grafted=False),
+        model=plan.model_pattern(grafted=False),
     params:
-        code=code("train"),
-        learner=lambda w: plan.learner(w.model),
+        code=lambda w: code("train", plan.estimator(w.model)),
+        learner=lambda w: plan.learners[w.model],
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("train", input, output, params, log)
+        with scripts.stage("train", log) as train:
+            train.run(**input, **output, learner=params.learner)
 
 
 rule graft:
@@ -26,23 +28,25 @@ rule graft:
     input:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
-        trees=lambda w: trees_of(w, base_of(w.model)),
+        trees=lambda w: expand(TREES, dataset=w.dataset, model=plan.base_of(w.model), chunk=w.chunk)[0],
     output:
         grafted=TREES,
     log:
-        f"{LOGS}/graft/{{dataset}}/{{model}}/{{chunk}}.json",
+        f"{LOGS}/graft/{JOB}.log",
+    benchmark:
+        f"{TIMINGS}/graft/{JOB}.tsv"
     wildcard_constraints:
-        model=models_that(are_grafted=True),
+        model=plan.model_pattern(grafted=True),
     params:
         code=code("graft"),
-        method=lambda w: plan.learner(w.model)["graft"],
+        learner=lambda w: plan.whole_learner(w.model),
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("graft", input, output, params, log)
+        with scripts.stage("graft", log) as graft:
+            graft.run(**input, **output, learner=params.learner)
 
 
 rule validate:
@@ -51,18 +55,19 @@ rule validate:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
     output:
-        errors=f"{RESULTS}/validation/{{dataset}}/{{model}}/{{chunk}}.json",
+        errors=f"{RESULTS}/validation/{JOB}.json",
     log:
-        f"{LOGS}/validate/{{dataset}}/{{model}}/{{chunk}}.json",
+        f"{LOGS}/validate/{JOB}.log",
+    benchmark:
+        f"{TIMINGS}/validate/{JOB}.tsv"
     params:
-        code=code("validate"),
-        learner=lambda w: plan.learner(base_of(w.model)),
-        method=lambda w: plan.learner(w.model).get("graft"),
-        seed=config["seed"],
+        code=lambda w: code("validate", plan.estimator(w.model)),
+        learner=lambda w: plan.whole_learner(w.model),
+        seed=plan.config["seed"],
     group:
         "chunk"
-    threads: 1
     resources:
         mem_mb=memory,
     run:
-        stage("validate", input, output, params, log)
+        with scripts.stage("validate", log) as validate:
+            validate.run(**input, **output, learner=params.learner, seed=params.seed)

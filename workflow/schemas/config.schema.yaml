@@ -10,7 +10,11 @@ $defs:
   texts: {type: array, items: {type: string}, uniqueItems: true}
   text: {type: string, minLength: 1}
   missing: {enum: [drop, keep]}
-  encoding: {enum: [exact, c45]}
+  part:
+    type: string
+    pattern: ^([\w-]+|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*:[A-Za-z_][\w.]*)$
+    x-cure: "{}; give a built-in name, or module:object"
+  parts: {type: array, items: {$ref: "#/$defs/part"}, uniqueItems: true}
   train_fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
   folds: {type: integer, minimum: 0, not: {const: 1}, x-cure: "{}; give 0 for holdout, or 2 or more"}
 
@@ -43,7 +47,7 @@ $defs:
       positive_from: {type: number}
       serial_number: {type: boolean}
       missing: {$ref: "#/$defs/missing"}
-      encoding: {$ref: "#/$defs/encoding"}
+      encoding: {$ref: "#/$defs/part"}
       train_fraction: {$ref: "#/$defs/train_fraction"}
       folds: {$ref: "#/$defs/folds"}
       models: {$ref: "#/$defs/names"}
@@ -52,20 +56,9 @@ $defs:
 
   learner:
     type: object
-    additionalProperties: false
-    dependentRequired: {extends: [graft], graft: [extends]}
-    properties:
-      estimator: {enum: [C45Classifier, CARTClassifier, CARTRegressor, sklearn]}
+    properties:  # any other key is a parameter, which its learner checks
+      estimator: {$ref: "#/$defs/part"}
       extends: {$ref: "#/$defs/name"}
-      graft: {enum: [c45x, atbop]}
-      criterion: {enum: [gain_ratio, entropy, gini, misclassification]}
-      threshold: {enum: [observed, midpoint]}
-      min_cases: {type: number, minimum: 1}
-      prune: {type: boolean}
-      confidence: {type: number, minimum: 0, maximum: 1}
-      max_depth: {type: [integer, "null"], minimum: 0}
-      min_samples_leaf: {type: number, minimum: 1}
-      ccp_alpha: {type: [number, string], minimum: 0, pattern: ^cv$}
 
 type: object
 additionalProperties: false
@@ -86,10 +79,10 @@ properties:
     type: array
     uniqueItems: true
     items: {$ref: "#/$defs/names", minItems: 2, maxItems: 2}
-  compressor: {enum: [compress, gzip, bzip2, xz, zstd, ppmd]}
-  encoding: {$ref: "#/$defs/encoding"}
-  measures: {$ref: "#/$defs/names"}
-  selection: {$ref: "#/$defs/texts"}
+  compressor: {$ref: "#/$defs/part"}
+  encoding: {$ref: "#/$defs/part"}
+  measures: {$ref: "#/$defs/parts", minItems: 1}
+  selection: {$ref: "#/$defs/parts"}
   prediction: {type: array, uniqueItems: true, items: {enum: [difference, ratio, relative, ncd]}}
   chunk: {type: integer, minimum: 1}
   fetch: {enum: [if-needed, always]}

@@ -2,31 +2,44 @@
 
 import bz2
 import lzma
+import math
+import warnings
 import zlib
 from collections.abc import Callable
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
 import ncompress
 import pyppmd
 import zstandard
 
+from occamtree import plugins
 from occamtree.errors import unknown
 
+OVERFLOW = "the blocks are longer than the window of {}, so K misses what distant rows share"
 _MEBIBYTE = 1 << 20
 
 
 class Compressor(NamedTuple):
-    compress: Callable[[bytes], bytes]
-    suffix: str
-    window: int  # how much text it can relate; past that it forgets, or stops learning
-    window_is_output: bool = False  # a table that fills up follows the compressed size instead
+    size: Callable[[bytes], float]  # in bytes
+    compress: Callable[[bytes], bytes] | None = None  # a user's compressor gives only a size
+    suffix: str = ""
+    window: float = math.inf  # how much text it can relate; past that it forgets, or stops learning
+    window_is_output: bool = False  # a dictionary that fills up limits the compressed size instead
 
-    def size(self, text: bytes) -> int:
-        return len(self.compress(text))
+    def load(self, text: bytes, size: float) -> float:
+        """The share of the window that a text of this compressed size takes."""
+        return (size if self.window_is_output else len(text)) / self.window
 
-    def load(self, text_size: int, compressed_size: int) -> float:
-        """The share of the window that a text takes."""
-        return (compressed_size if self.window_is_output else text_size) / self.window
+    def k_complexity(self, text: bytes) -> float:
+        """The size of the text of a tree's blocks, with a warning if it outgrows the window."""
+        if self.load(text, size := self.size(text)) > 1:
+            warnings.warn(f"{OVERFLOW.format('the compressor')}; try xz", stacklevel=3)
+        return size
+
+
+def _lossless(compress: Callable[[bytes], bytes], *details: Any, **more: Any) -> Compressor:
+    return Compressor(lambda text: len(compress(text)), compress, *details, **more)
 
 
 def _xz(text: bytes) -> bytes:
@@ -36,16 +49,20 @@ def _xz(text: bytes) -> bytes:
 
 
 COMPRESSORS = {
-    "compress": Compressor(ncompress.compress, ".Z", 122_657, window_is_output=True),
-    "gzip": Compressor(lambda text: zlib.compress(text, 6, wbits=31), ".gz", 32_768),
-    "bzip2": Compressor(bz2.compress, ".bz2", 900_000),
-    "xz": Compressor(_xz, ".xz", 8 * _MEBIBYTE),
-    "zstd": Compressor(zstandard.compress, ".zst", 2 * _MEBIBYTE),
-    "ppmd": Compressor(pyppmd.compress, ".ppmd", 400_000, window_is_output=True),
+    "compress": _lossless(
+        lambda text: ncompress.compress(text), ".Z", 122_657, window_is_output=True
+    ),
+    "gzip": _lossless(lambda text: zlib.compress(text, 6, wbits=31), ".gz", 32_768),
+    "bzip2": _lossless(bz2.compress, ".bz2", 900_000),
+    "xz": _lossless(_xz, ".xz", 8 * _MEBIBYTE),
+    "zstd": _lossless(zstandard.compress, ".zst", 2 * _MEBIBYTE),
+    "ppmd": _lossless(pyppmd.compress, ".ppmd", 400_000, window_is_output=True),
 }
 
 
 def compressor_named(name: str) -> Compressor:
+    if plugins.is_plugin(name):
+        return Compressor(plugins.function(name, Real, "a number of bytes"))
     if not isinstance(name, str) or name not in COMPRESSORS:
         raise unknown("compressor", name, COMPRESSORS)
     return COMPRESSORS[name]

@@ -1,28 +1,56 @@
-"""The names of the measures of complexity, and what each may see."""
+"""The measures of complexity. The config reads this table, so it imports lazily."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from numbers import Real
+from typing import Any, NamedTuple
 
+from occamtree import plugins
+from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.errors import unknown
 
-COMPRESSOR_NAMES = ("compress", "gzip", "bzip2", "xz", "zstd", "ppmd")
-ROWS = ("test", "train", "unlabelled")  # unlabelled: the test rows without their class
-OF_SHAPE = ("nodes", "leaves")
-OF_CLASSES = ("mdl", "mml", "partition_code")  # these code the training labels
-OF_BLOCKS = {f"k_{name}_{rows}": (name, rows) for name in COMPRESSOR_NAMES for rows in ROWS}
-MEASURES = ("k_complexity", *OF_BLOCKS, *OF_SHAPE, *OF_CLASSES, "cv_error")
-OVERFLOW = "the blocks are longer than the window of {}, so K misses what distant rows share"
+# What a measure is handed. Unlabelled rows are the test rows without their target.
+NO_ROWS, TRAINING_ROWS, UNLABELLED_ROWS, TEST_ROWS = "none", "train", "unlabelled", "test"
+CLASSIFICATION = ("classification",)
 
 
-def compression_of(measure: str, default_compressor: str) -> tuple[str, str] | None:
-    """The compressor and rows behind a measure; None if it compresses nothing."""
-    return (default_compressor, "test") if measure == "k_complexity" else OF_BLOCKS.get(measure)
+class Measure(NamedTuple):
+    function: Callable[[Any], float] | None  # of a `Fit`; None if a stage of its own computes it
+    title: str
+    sees: str = NO_ROWS
+    tasks: tuple[str, ...] = ("classification", "regression")
+    compressor: str | None = None  # for a K-complexity, which compresses the blocks of those rows
 
 
-def sees_test_labels(measure: str) -> bool:
-    return measure == "k_complexity" or measure.endswith("_test")
+def _code_length(name: str, title: str) -> Measure:
+    def bits(fit: Any) -> float:
+        from occamtree.complexity import code_lengths
+
+        return getattr(code_lengths, name)(fit)
+
+    return Measure(bits, title, TRAINING_ROWS, CLASSIFICATION)
 
 
-def check_measures(names: Iterable[str]) -> None:
-    for name in names:
-        if name not in MEASURES:
-            raise unknown("measure", name, MEASURES)
+MEASURES = {
+    "k_complexity": Measure(None, "K-complexity", TEST_ROWS, compressor="compress"),
+    **{
+        f"k_{name}_{rows}": Measure(None, f"{name} size of {rows} blocks", rows, compressor=name)
+        for name in COMPRESSORS
+        for rows in (TEST_ROWS, TRAINING_ROWS, UNLABELLED_ROWS)
+    },
+    "nodes": Measure(lambda fit: fit.model.get_n_nodes(), "number of nodes"),
+    "leaves": Measure(lambda fit: fit.model.get_n_leaves(), "number of leaves"),
+    "mdl": _code_length("mdl", "MDL (Quinlan and Rivest)"),
+    "mml": _code_length("mml", "MML (Wallace and Patrick)"),
+    "partition_code": _code_length("partition_code", "partition code"),
+    "cv_error": Measure(None, "cross-validated error", TRAINING_ROWS),
+}
+
+
+def measure_named(name: str, compressor: str = "compress") -> Measure:
+    """`compressor` is that of `k_complexity`."""
+    if plugins.is_plugin(name):
+        return Measure(plugins.function(name, Real, "a number"), name, UNLABELLED_ROWS)
+    if name not in MEASURES:
+        raise unknown("measure", name, MEASURES)
+    found = MEASURES[name]
+    return found._replace(compressor=compressor) if name == "k_complexity" else found

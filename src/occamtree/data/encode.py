@@ -67,6 +67,18 @@ def encode_as(attributes: Sequence[Attribute], frame: pd.DataFrame) -> np.ndarra
     return X
 
 
+def decode(columns: Sequence[tuple[Attribute, np.ndarray]]) -> pd.DataFrame:
+    """Columns of cells as a DataFrame of numbers, categories and dates."""
+
+    def values(attribute: Attribute, cells: np.ndarray) -> object:
+        if attribute.discrete:
+            codes = np.nan_to_num(cells, nan=-1).astype(int)
+            return pd.Categorical.from_codes(codes, attribute.levels)
+        return np.rint(cells * 1e6).astype("datetime64[us]") if attribute.kind == "date" else cells
+
+    return pd.DataFrame({each.name: values(each, cells) for each, cells in columns})
+
+
 def check_table(table: Table) -> None:
     """Refuse what no tree can be learned from."""
     schema, (n_rows, n_attributes) = table.schema, table.X.shape

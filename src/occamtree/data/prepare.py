@@ -140,8 +140,7 @@ def _table(frame: pd.DataFrame, target: str) -> Table:
 
 def describe(schema: Schema) -> list[str]:
     """A line for each kind of column, so that a wrong guess is seen."""
-    task = "classification" if schema.target.discrete else "regression"
-    lines = [f"Target: {_described(schema.target)}, for {task}"]
+    lines = [f"Target: {_described(schema.target)}, for {schema.task}"]
     for kind, title in ("number", "Continuous"), ("date", "Dates"), ("discrete", "Discrete"):
         if names := [_described(each) for each in schema.attributes if each.kind == kind]:
             more = f" and {len(names) - 40} more" * (len(names) > 40)

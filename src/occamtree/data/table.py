@@ -60,6 +60,10 @@ class Schema:
         return all(attribute.kind == "number" for attribute in self.attributes)
 
     @property
+    def task(self) -> str:
+        return "classification" if self.target.discrete else "regression"
+
+    @property
     def level_counts(self) -> np.ndarray:
         """For each attribute its number of levels, or -1 if it is continuous."""
         return np.array([len(a.levels) if a.discrete else -1 for a in self.attributes], np.int64)
@@ -80,6 +84,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def columns(self, labelled: bool) -> list[tuple[Attribute, np.ndarray]]:
+        """Each attribute with its cells, and then the target if `labelled`."""
+        target = [(self.schema.target, self.y.astype(float))] if labelled else []
+        return [*zip(self.schema.attributes, self.X.T, strict=True), *target]
 
     def take(self, rows: np.ndarray) -> "Table":
         return replace(self, X=self.X[rows], y=self.y[rows])

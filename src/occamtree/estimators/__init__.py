@@ -1,1 +1,1 @@
-"""The scikit-learn face of the trees."""
+"""The scikit-learn estimators, and functions on any fitted model."""

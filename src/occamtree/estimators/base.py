@@ -1,7 +1,7 @@
 """What the tree estimators share."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,16 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from occamtree.errors import InputError
-from occamtree.estimators.inputs import FitData, matrix_for, training_data
+from occamtree.estimators.inputs import FitData, training_data
+from occamtree.export import export
+from occamtree.export.explain import explain
 from occamtree.files import PathLike
-from occamtree.trees.export.dot import as_dot
-from occamtree.trees.export.svg import as_svg
-from occamtree.trees.export.text import as_path, as_rules, as_text
+from occamtree.learners.base import Learner
+from occamtree.models.file import save_model
+from occamtree.models.fit import fit_model
+from occamtree.models.model import Model
 from occamtree.trees.importance import importances
-from occamtree.trees.model import Model, fit_model
-from occamtree.trees.route import apply, predict_values
-from occamtree.trees.tree import depth, n_leaves
+from occamtree.trees.route import predict_values
 
 
 class TableEstimator(BaseEstimator):
@@ -41,30 +42,37 @@ class TableEstimator(BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
 
 
-class TreeEstimator(TableEstimator):
-    _kind: ClassVar[str]  # the name under which it is saved
+class TreeEstimator(TableEstimator, Learner):
+    def __init_subclass__(cls) -> None:
+        """Add the learner's parameters to the docstring, for `help`."""
+        super().__init_subclass__()
+        lines = [
+            f"    {name} : {each.allowed}, default={each.default!r}\n        {each.help}\n"
+            for name, each in cls.parameters().items()
+        ]
+        cls.__doc__ = f"{cls.__doc__}\n\n    Parameters\n    ----------\n{''.join(lines)}"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from a DataFrame or array. A row of weight 2 counts as two rows."""
         data = self._training_data(X, y, sample_weight)
-        model = fit_model(self._kind, self.get_params(deep=False), data.table, data.weights)
-        return self._adopt(replace(model, classes=data.classes, named=data.named))
+        model = fit_model(self.estimator_name, self._own_parameters(), data.table, data.weights)
+        return self._adopt(replace(model, labels=data.classes, named=data.named))
 
     def predict(self, X: Any) -> np.ndarray:
-        return self._model.predict(self._matrix(X))
+        return self._model.predict(X)
 
     def apply(self, X: Any) -> np.ndarray:
         """Each row's leaf. A row that lacks an attribute takes the heaviest branch."""
-        return apply(self._model.tree, self._matrix(X))
+        return self._model.apply(X)
 
     def get_n_nodes(self) -> int:
-        return len(self._model.tree.nodes)
+        return self._model.get_n_nodes()
 
     def get_n_leaves(self) -> int:
-        return n_leaves(self._model.tree)
+        return self._model.get_n_leaves()
 
     def get_depth(self) -> int:
-        return depth(self._model.tree)
+        return self._model.get_depth()
 
     @property
     def feature_importances_(self) -> np.ndarray:
@@ -72,39 +80,43 @@ class TreeEstimator(TableEstimator):
         criterion = self._model.parameters.get("criterion", "squared_error")
         return importances(self._model.tree, criterion, self.n_features_in_)
 
+    def export(self, format: str) -> str:
+        """The tree in any format of `occamtree show`."""
+        return export(self._model, format)
+
     def export_text(self) -> str:
         """The tree in C4.5's style. A leaf shows (training weight/misclassified weight)."""
-        return as_text(self._model.tree, self._model.schema)
+        return export(self._model, "text")
 
     def export_rules(self) -> str:
         """An if-then rule for each leaf, with the tests on one column merged."""
-        return as_rules(self._model.tree, self._model.schema)
+        return export(self._model, "rules")
 
     def export_dot(self) -> str:
         """The tree for Graphviz."""
-        return as_dot(self._model.tree, self._model.schema)
+        return export(self._model, "dot")
 
     def export_svg(self, max_nodes: int = 200) -> str:
-        return as_svg(self._model.tree, self._model.schema, max_nodes)
+        return export(self._model, "svg", max_nodes=max_nodes)
 
     def explain(self, row: Any) -> str:
         """The path of one row: a Series, a dict, a sequence, or a table with one row."""
         if hasattr(row, "keys") and np.ndim(row) < 2:
             row = pd.DataFrame([dict(row)])
-        cells = self._matrix([row] if np.ndim(row) == 1 else row)
+        cells = self._model.encode([row] if np.ndim(row) == 1 else row)
         if len(cells) != 1:
             raise InputError(f"row must be a single row, not {len(cells)}")
-        return as_path(self._model.tree, self._model.schema, cells[0])
+        return explain(self._model.tree, self._model.schema, cells[0])
 
     def plot(self, ax: Any = None, max_nodes: int = 200) -> Any:
         """Draw the tree with matplotlib, and return the axes."""
-        from occamtree.trees.export.plot import plot
+        from occamtree.export.plot import plot
 
         return plot(self._model.tree, self._model.schema, ax, max_nodes)
 
     def save(self, path: PathLike) -> None:
         """Write the model as JSON, which `occamtree.load` reads."""
-        self._model.save(path)
+        save_model(self._model, path)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         if "model_" not in vars(self):
@@ -113,11 +125,10 @@ class TreeEstimator(TableEstimator):
         return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any) -> FitData:
-        classify, class_weight = (
-            isinstance(self, ClassifierMixin),
-            getattr(self, "class_weight", None),
-        )
-        return training_data(X, y, classify, sample_weight, class_weight)
+        return training_data(X, y, self.task == "classification", sample_weight)
+
+    def _own_parameters(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.parameters()}
 
     def _adopt(self, model: Model) -> Self:
         self.model_ = model
@@ -131,11 +142,8 @@ class TreeEstimator(TableEstimator):
         self._require_fit()
         return self.model_
 
-    def _matrix(self, X: Any) -> np.ndarray:
-        return matrix_for(self._model.schema, self._model.named, X, type(self).__name__)
-
 
 class TreeClassifier(ClassifierMixin, TreeEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """The class shares of each row's leaf, in the order of `classes_`."""
-        return predict_values(self._model.tree, self._matrix(X), classify=True)
+        return predict_values(self._model.tree, self._model.encode(X), classify=True)

@@ -6,13 +6,13 @@ import numpy as np
 from sklearn.base import ClassifierMixin, clone
 from sklearn.utils import Tags
 
-from occamtree.complexity.blocks import ENCODINGS, Lines
+from occamtree.checks import Allowed
 from occamtree.complexity.nearest_block import DISTANCES, Choice, NearestBlock
+from occamtree.data.features import matrix_for
 from occamtree.estimators.base import TableEstimator
-from occamtree.estimators.c45 import C45Classifier
-from occamtree.estimators.inputs import matrix_for, training_data
-from occamtree.estimators.measures import leaves_of
-from occamtree.trees import options
+from occamtree.estimators.inputs import training_data
+from occamtree.estimators.trees import C45Classifier
+from occamtree.models.from_sklearn import leaves_of
 
 
 class CompressionClassifier(ClassifierMixin, TableEstimator):
@@ -41,13 +41,12 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
         self.encoding = encoding
 
     def fit(self, X: Any, y: Any) -> Self:
-        options.one_of("measure", self.measure, DISTANCES)
-        options.one_of("encoding", self.encoding, ENCODINGS)
+        Allowed(DISTANCES).check("measure", self.measure)
         table, _, self.classes_, named = training_data(X, y, classify=True)
         tree = C45Classifier() if self.estimator is None else clone(self.estimator)
         self.estimator_ = tree.fit(X, self.classes_[table.y])
-        lines, leaves = Lines.of(table, self.encoding), leaves_of(self.estimator_, X)
-        self.blocks_ = NearestBlock(lines, leaves, table.y, len(self.classes_), self.compressor)
+        leaves = leaves_of(self.estimator_, X)
+        self.blocks_ = NearestBlock(table, leaves, self.compressor, self.encoding)
         self.schema_ = table.schema
         self._describe_input([attribute.name for attribute in table.schema.attributes], named)
         return self
@@ -59,8 +58,8 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """The class shares of each row's nearest block."""
         nearest = self._choose(X).blocks
-        tallies = self.blocks_.tallies[nearest]
-        return tallies / tallies.sum(axis=1, keepdims=True)
+        class_counts = self.blocks_.class_counts[nearest]
+        return class_counts / class_counts.sum(axis=1, keepdims=True)
 
     def tied(self, X: Any) -> np.ndarray:
         """Whether each row was equally near to several blocks."""
@@ -70,8 +69,7 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
         self._require_fit()
         named = hasattr(self, "feature_names_in_")
         cells = matrix_for(self.schema_, named, X, type(self).__name__)
-        lines = Lines(self.schema_.attributes, list(cells.T), self.encoding)
-        return self.blocks_.choose(lines, [self.measure])[self.measure]
+        return self.blocks_.choose(cells, [self.measure])[self.measure]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

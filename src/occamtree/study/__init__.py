@@ -1,1 +1,1 @@
-"""The pipeline: its stages, its statistics and its report."""
+"""What the pipeline's stages share: the plan, their files, the statistics and the report."""

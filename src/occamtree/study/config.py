@@ -1,55 +1,100 @@
-"""Checks on a config, each with a message that names the key."""
+"""A study's config: the user's settings over the defaults, with checks that name the key."""
 
+import hashlib
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jsonschema
 import yaml
 
-from occamtree.complexity.measures import check_measures, sees_test_labels
+from occamtree import plugins
+from occamtree.complexity.compressors import compressor_named
+from occamtree.complexity.encodings import encoding_named
+from occamtree.complexity.measures import TEST_ROWS, measure_named
 from occamtree.errors import InputError, listed, unknown
+from occamtree.learners import LEARNERS, learner_for
+
+Config = dict[str, Any]
 
 _INHERITED = ("missing", "encoding", "train_fraction", "folds")
-_OPTIONS = {
-    "C45Classifier": {"criterion", "min_cases", "prune", "confidence", "threshold"},
-    "CARTClassifier": {"criterion", "max_depth", "min_samples_leaf", "ccp_alpha", "threshold"},
-    "CARTRegressor": {"max_depth", "min_samples_leaf", "ccp_alpha", "threshold"},
-    "sklearn": set(),
-}
+_Validator = jsonschema.validators.extend(  # by the standard, 5.0 would pass for a whole number
+    jsonschema.Draft202012Validator,
+    type_checker=jsonschema.Draft202012Validator.TYPE_CHECKER.redefine(
+        "integer", lambda _, value: type(value) is int
+    ),
+)
 
 
-def check_config(config: dict[str, Any], schema: Path) -> None:
-    _check_schema(config, yaml.load(schema.read_bytes(), yaml.CSafeLoader))
-    check_measures([*config["measures"], *config["selection"]])
-    if peeking := [name for name in config["selection"] if sees_test_labels(name)]:
+def complete_config(given: Mapping[str, Any], files: Sequence[Path], root: Path) -> Config:
+    """`given` came from `files` and the command line. `root` is the workflow's folder."""
+    defaults = _read(root / "config/datasets.yaml") | _read(root / "config/config.yaml")
+    config = _merged(defaults, json.loads(json.dumps(given, default=str)))  # as plain types
+    config["study"] = given.get("study", default_study(files, Path()))
+    _check_schema(config, _read(root / "workflow/schemas/config.schema.yaml"))
+    compressor_named(config["compressor"])
+    for name in config["measures"]:
+        measure_named(name)
+    if peeking := [name for name in config["selection"] if measure_named(name).sees == TEST_ROWS]:
         raise InputError(
             f"selection: {listed(peeking)} would see the test labels; "
             "use a measure that ends in _train or _unlabelled"
         )
     for name, learner in config["learners"].items():
-        _check_learner(name, learner, config["learners"])
-    entries = {name: dataset_entry(config, name) for name in config["datasets"]}
-    for name, entry in entries.items():
-        _check_dataset(name, entry, config["learners"])
+        try:
+            _check_learner(learner, config["learners"])
+        except InputError as error:
+            raise InputError(f"learners: {name}: {error}") from None
+    entries = [dataset_entry(config, name) for name in config["datasets"]]
     for pair in config["comparisons"]:
-        if not any(set(pair) <= set(entry["models"]) for entry in entries.values()):
+        if not any(set(pair) <= set(entry["models"]) for entry in entries):
             raise InputError(f"comparisons: no data set has both {listed(pair)} among its models")
+    return config
 
 
-def dataset_entry(config: dict[str, Any], name: str) -> dict[str, Any]:
+def default_study(files: Sequence[Path], folder: Path) -> str:
+    """The folder of a study whose config does not name one: each set of files gets its own."""
+    if not files:
+        return "paper"
+    return folder_name(Path(files[-1]), [os.path.relpath(file, folder) for file in files])
+
+
+def folder_name(file: Path, identity: object) -> str:
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return f"{plain_stem(file)}-{digest[:8]}"
+
+
+def plain_stem(file: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", file.name.partition(".")[0]).strip("-")[:40] or "data"
+
+
+def dataset_entry(config: Config, name: str) -> Config:
     """A data set's entry, completed from the one that it is `like` and from the top level."""
     catalogue = config["catalogue"]
     for each in name, catalogue.get(name, {}).get("like", name):
         if each not in catalogue:
             raise unknown("data set", each, catalogue)
-    base = catalogue[catalogue[name].get("like", name)]
     entry = {"task": "classification", **{key: config[key] for key in _INHERITED}}
-    entry |= base | catalogue[name]
+    entry |= catalogue[catalogue[name].get("like", name)] | catalogue[name]
     models = config["models" if entry["task"] == "classification" else "regression_models"]
-    return {"models": models} | entry
+    _check_dataset(name, entry := {"models": models} | entry, config["learners"])
+    return entry
 
 
-def _check_schema(config: dict[str, Any], schema: dict[str, Any]) -> None:
+def _read(path: Path) -> Config:
+    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
+
+
+def _merged(base: Any, given: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(given, dict)):
+        return given
+    return base | {key: _merged(base.get(key), value) for key, value in given.items()}
+
+
+def _check_schema(config: Config, schema: Config) -> None:
     error = jsonschema.exceptions.best_match(_Validator(schema).iter_errors(config))
     if error is None:
         return
@@ -60,40 +105,32 @@ def _check_schema(config: dict[str, Any], schema: dict[str, Any]) -> None:
     raise InputError(f"{place}{error.schema.get('x-cure', '{}').format(error.message)}")
 
 
-_Validator = jsonschema.validators.extend(  # by the standard, 5.0 would pass for a whole number
-    jsonschema.Draft202012Validator,
-    type_checker=jsonschema.Draft202012Validator.TYPE_CHECKER.redefine(
-        "integer", lambda _, value: type(value) is int
-    ),
-)
-
-
-def _check_learner(name: str, learner: dict[str, Any], learners: dict[str, Any]) -> None:
+def _check_learner(learner: Config, learners: Config) -> None:
+    parameters = dict(learner)
     if "extends" in learner:
-        if learners.get(learner["extends"], {}).get("estimator") != "C45Classifier":
-            raise InputError(
-                f"learners: {name}: extends must name a learner that is a C45Classifier"
-            )
-        allowed = {"extends", "graft"}
-    elif "estimator" in learner:
-        allowed = {"estimator", *_OPTIONS[learner["estimator"]]}
-    else:
-        raise InputError(f"learners: {name}: give an estimator, or extends and graft")
-    if stray := sorted(learner.keys() - allowed):
-        raise InputError(f"learners: {name}: {listed(stray)} does not go with its other keys")
+        base = learners.get(parameters.pop("extends"), {})
+        if base.get("estimator") != "C45Classifier" or base.get("graft"):
+            raise InputError("extends must name a C45Classifier that is not grafted")
+        if parameters.keys() != {"graft"} or not parameters["graft"]:
+            raise InputError("extends goes with graft, and with no other key")
+        learner_for("C45Classifier", parameters)
+    elif "estimator" not in learner:
+        raise InputError("give an estimator, or extends and graft")
+    elif not plugins.is_plugin(estimator := parameters.pop("estimator")) and estimator != "sklearn":
+        learner_for(estimator, parameters)
 
 
-def _check_dataset(name: str, entry: dict[str, Any], learners: dict[str, Any]) -> None:
+def _check_dataset(name: str, entry: Config, learners: Config) -> None:
     sources = [key for key in ("path", "url", "uci") if key in entry]
     if len(sources) != 1:
-        cure = (
-            "give it a name that the catalogue does not use" if sources else "give a path or a url"
-        )
+        cure = "give it a name that is not in the catalogue" if sources else "give a path or a url"
         raise InputError(f"data set {name!r} needs exactly one source; {cure}")
     if "path" not in entry and "sha256" not in entry:
         raise InputError(f"data set {name!r} is downloaded, so it needs a sha256")
+    encoding_named(entry["encoding"])
     for model in entry["models"]:
         if model not in learners:
             raise unknown("model", model, learners)
-        if (learners[model].get("estimator") == "CARTRegressor") != (entry["task"] == "regression"):
+        learner = LEARNERS.get(learners[model].get("estimator", "C45Classifier"))
+        if learner and learner.task != entry["task"]:
             raise InputError(f"model {model!r} cannot do the {entry['task']} of data set {name!r}")

@@ -1,67 +1,83 @@
-"""A checked config, and the data sets, models and chunks that it asks for."""
+"""The jobs that a config asks for, and the settings of each."""
 
-import json
 import re
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from occamtree.complexity.measures import OF_CLASSES, compression_of
+from occamtree import plugins
+from occamtree.complexity.measures import measure_named
 from occamtree.data.companions import companions
 from occamtree.errors import InputError
 from occamtree.files import sha256
-from occamtree.study.config import check_config, dataset_entry
+from occamtree.fingerprint import version
+from occamtree.study.config import Config, complete_config, dataset_entry
 
 _SOURCE_KEYS = {"path", "url", "member", "uci", "zip", "urls", "withdrawn", "sha256"}
-_OTHER_KEYS = {"like", "credit", "note", "encoding", "train_fraction", "folds", "models"}
-_PAPER_MODELS = {
-    "c45": {"estimator": "C45Classifier", "prune": False},
-    "c45x": {"extends": "c45", "graft": "c45x"},
-}
+_REMARKS = {"credit", "note"}
+_STUDY_KEYS = {"like", "encoding", "train_fraction", "folds", "models"}
+_REPORTED_VERSIONS = (
+    *("occamtree", "python", "snakemake", "numpy", "numba", "pandas", "pyarrow", "scipy"),
+    *("sklearn", "ncompress", "zstandard", "pyppmd", "zlib"),
+)
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any], schema: Path) -> None:
-        self.config = json.loads(json.dumps(config, default=str))  # plain dicts and lists
-        check_config(self.config, schema)
+    def __init__(self, config: Mapping[str, Any], files: Sequence[Path], root: Path) -> None:
+        self.root, self.config = root, complete_config(config, files, root)
         self.study: str = self.config["study"]
         self.datasets = {name: dataset_entry(self.config, name) for name in self.config["datasets"]}
+        self.checksums = {name: _checksums(name, entry) for name, entry in self.datasets.items()}
+        self.learners = _with_grafting_apart(self.config["learners"])
         total, size = self.config["splits"], self.config["chunk"]
         self.chunks = [f"{start}-{min(start + size, total) - 1}" for start in range(0, total, size)]
+        for name in self.plugins():
+            plugins.check_exists(name)
 
-    @cached_property
-    def checksums(self) -> dict[str, list[str]]:
-        """A local file is judged by its content alone, whatever its size and time stamp."""
-        found = {}
-        for name, entry in self.datasets.items():
-            if "path" not in entry:
-                found[name] = [entry["sha256"]]
-            elif (path := Path(entry["path"]).expanduser()).is_file():
-                found[name] = [sha256(each) for each in (path, *companions(path))]
-                if entry.get("sha256", found[name][0]) != found[name][0]:
-                    raise InputError(f"{path} does not have the sha256 that the config gives")
-            else:
-                raise InputError(f"data set {name!r}: there is no file {path.absolute()}")
-        return found
+    def jobs(self) -> list[dict[str, str]]:
+        return [
+            {"dataset": dataset, "model": model, "chunk": chunk}
+            for dataset in self.datasets
+            for model, chunk in product(self.models(dataset), self.chunks)
+        ]
 
-    def download_of(self, dataset: str) -> str | None:
-        """Its place among the downloads that all studies share; None for a local file."""
+    def stages(self) -> list[str]:
+        """Those that the tables depend on."""
+        validated = any("cv_error" in self.all_measures(name) for name in self.datasets)
+        always = ["clean", "split", "train", "graft", "serialize", "compress", "evaluate"]
+        return (
+            always + ["validate"] * validated + ["predict"] * bool(self.predicted()) + ["aggregate"]
+        )
+
+    def plugins(self) -> list[str]:
+        """The users' own code that the study runs."""
+        names = [self.config["compressor"]]
+        for name in self.datasets:
+            names += [self.encoding(name), *self.all_measures(name)]
+            names += map(self.estimator, self.models(name))
+        return sorted(set(filter(plugins.is_plugin, names)))
+
+    def downloads(self, dataset: str) -> list[str]:
+        """Its file among the downloads that all studies share, unless it is a local file."""
         entry = self.datasets[dataset]
         if "path" in entry:
-            return None
+            return []
         name = Path(entry.get("uci") or entry.get("member") or urlsplit(entry["url"]).path).name
-        return f"{entry['sha256'][:16]}/{re.sub(r'[^A-Za-z0-9._-]', '_', name) or 'data'}"
+        return [f"{entry['sha256'][:16]}/{re.sub(r'[^A-Za-z0-9._-]', '_', name) or 'data'}"]
 
-    def source_of(self, download: str) -> dict[str, Any]:
-        return next(e for name, e in self.datasets.items() if self.download_of(name) == download)
+    def sources(self, download: str) -> Config:
+        source = next(e for name, e in self.datasets.items() if download in self.downloads(name))
+        snapshots = None if self.config["fetch"] == "always" else self.root / "resources/data"
+        return {"source": source, "snapshots": snapshots, "mirror": self.config["mirror"]}
 
-    def cleaning(self, dataset: str) -> dict[str, Any]:
+    def cleaning(self, dataset: str) -> Config:
         entry = self.datasets[dataset]
-        return {key: entry[key] for key in sorted(entry.keys() - _SOURCE_KEYS - _OTHER_KEYS)}
+        options = _without(entry, _SOURCE_KEYS | _REMARKS | _STUDY_KEYS)
+        return {"path": entry.get("path"), "checksums": self.checksums[dataset], "options": options}
 
-    def resampling(self, dataset: str) -> dict[str, Any]:
+    def resampling(self, dataset: str) -> Config:
         entry = self.datasets[dataset]
         how = "folds" if entry["folds"] else "train_fraction"
         return {"seed": self.config["seed"], how: entry[how]}
@@ -69,47 +85,61 @@ class Plan:
     def models(self, dataset: str) -> list[str]:
         return self.datasets[dataset]["models"]
 
-    def learner(self, model: str) -> dict[str, Any]:
-        return self.config["learners"][model]
+    def base_of(self, model: str) -> str:
+        """The model that `train` makes, and that `graft` extends if this one is grafted."""
+        return self.learners[model].get("extends", model)
 
-    def learners_needed(self, dataset: str) -> list[str]:
-        bases = (self.learner(model).get("extends", model) for model in self.models(dataset))
-        return list(dict.fromkeys([*bases, *self.models(dataset)]))
+    def whole_learner(self, model: str) -> Config:
+        """Its estimator and all its parameters, grafting among them."""
+        return self.learners[self.base_of(model)] | _without(self.learners[model], {"extends"})
 
-    def comparisons(self, dataset: str) -> list[list[str]]:
-        """The config's pairs that the data set has, or else its first model against the rest."""
-        first, *rest = models = self.models(dataset)
-        given = [pair for pair in self.config["comparisons"] if set(pair) <= set(models)]
-        return given or [[first, model] for model in rest]
+    def estimator(self, model: str) -> str:
+        return self.whole_learner(model)["estimator"]
 
-    def classifies(self, dataset: str) -> bool:
-        return self.datasets[dataset]["task"] == "classification"
+    def model_pattern(self, grafted: bool) -> str:
+        names = [name for name in self.learners if (self.base_of(name) != name) == grafted]
+        return "|".join(map(re.escape, names))
+
+    def encoding(self, dataset: str) -> str:
+        return self.datasets[dataset]["encoding"]
 
     def measures(self, dataset: str, key: str = "measures") -> list[str]:
-        return [m for m in self.config[key] if self.classifies(dataset) or m not in OF_CLASSES]
+        task = self.datasets[dataset]["task"]
+        return [name for name in self.config[key] if task in measure_named(name).tasks]
 
     def all_measures(self, dataset: str) -> list[str]:
         wanted = [*self.measures(dataset), *self.measures(dataset, "selection")]
         return list(dict.fromkeys(["k_complexity", *wanted]))
 
     def compressions(self, dataset: str) -> dict[str, dict[str, str]]:
-        """For each kind of rows, the measures taken on them and the compressor of each."""
+        """For each kind of rows, the measures that compress them and the compressor of each."""
         found: dict[str, dict[str, str]] = {}
-        for measure in self.all_measures(dataset):
-            if compression := compression_of(measure, self.config["compressor"]):
-                found.setdefault(compression[1], {})[measure] = compression[0]
+        for name in self.all_measures(dataset):
+            if (measure := measure_named(name, self.config["compressor"])).compressor:
+                found.setdefault(measure.sees, {})[name] = measure.compressor
         return found
 
-    def predicted_datasets(self) -> list[str]:
-        return [
-            name for name in self.datasets if self.config["prediction"] and self.classifies(name)
-        ]
+    def compressing(self, dataset: str, rows: str) -> Config:
+        return {
+            "measures": self.compressions(dataset)[rows],
+            "stored": self.config["compressor"],
+            # A user's encoding need not give each row a line, so its text cannot be shuffled.
+            "seed": None if plugins.is_plugin(self.encoding(dataset)) else self.config["seed"],
+        }
+
+    def predicted(self) -> list[str]:
+        """The data sets on which rows are predicted by compression."""
+        classified = [name for name, e in self.datasets.items() if e["task"] == "classification"]
+        return classified if self.config["prediction"] else []
+
+    def predicting(self, dataset: str) -> Config:
+        settings = {"distances": self.config["prediction"], "compressor": self.config["compressor"]}
+        return settings | {"encoding": self.encoding(dataset)}
 
     def questions(self) -> dict[str, dict[str, list]]:
         return {
             name: {
-                "models": self.models(name),  # their order is that of the tables' rows
-                "comparisons": self.comparisons(name),
+                "comparisons": self._comparisons(*self.models(name)),
                 "measures": self.measures(name),
                 "selection": self.measures(name, "selection"),
             }
@@ -124,34 +154,60 @@ class Plan:
         """The tree that the report shows: a grafted one, and a small one, if the study has such."""
         dataset = "iris" if "iris" in self.datasets else next(iter(self.datasets))
         models = self.models(dataset)
-        model = next((each for each in models if "graft" in self.learner(each)), models[-1])
+        model = next((each for each in models if self.base_of(each) != each), models[-1])
         return {"dataset": dataset, "model": model}
 
-    def follows_paper(self, dataset: str) -> bool:
-        """Whether its figures can stand beside the published ones."""
-        entry, models = self.datasets[dataset], self.models(dataset)
-        protocol = [entry[key] for key in ("missing", "encoding", "train_fraction", "folds")]
-        return (
-            protocol == ["drop", "c45", 0.8, 0]
-            and self.config["compressor"] == "compress"
-            and all(
-                name in models and self.learner(name) == it for name, it in _PAPER_MODELS.items()
-            )
-        )
-
-    def settings(self) -> dict[str, Any]:
-        """What the results depend on, for the record. It leaves out how the work was arranged."""
+    def settings(self) -> Config:
+        """What the results depend on. It leaves out how the work was arranged."""
         keys = "study", "seed", "splits", "compressor", "measures", "selection", "prediction"
-        used = [model for name in self.datasets for model in self.learners_needed(name)]
+        models = [model for name in self.datasets for model in self.models(name)]
         return {
             **{key: self.config[key] for key in keys},
-            "learners": {model: self.learner(model) for model in used},
+            "learners": {model: self.whole_learner(model) for model in models},
             "datasets": {
-                name: {
-                    **{key: entry[key] for key in sorted(entry.keys() - _SOURCE_KEYS - {"names"})},
-                    "sha256": self.checksums[name],
-                    "follows_paper": self.follows_paper(name),
-                }
+                name: _without(entry, _SOURCE_KEYS | _REMARKS) | {"sha256": self.checksums[name]}
                 for name, entry in self.datasets.items()
             },
         }
+
+    def report_context(self) -> Config:
+        return {
+            "settings": self.settings(),
+            "remarks": {name: _without(e, set(e) - _REMARKS) for name, e in self.datasets.items()},
+            "published": (self.root / "resources/published.csv").read_text("utf-8"),
+            "example": self.example(),
+            "versions": {library: version(library) for library in _REPORTED_VERSIONS},
+        }
+
+    def _comparisons(self, first: str, *rest: str) -> list[list[str]]:
+        """The config's pairs among these models, or else the first against each of the rest."""
+        given = [pair for pair in self.config["comparisons"] if set(pair) <= {first, *rest}]
+        return given or [[first, model] for model in rest]
+
+
+def _checksums(name: str, entry: Config) -> list[str]:
+    """A local file is judged by its content alone, whatever its size and time stamp."""
+    if "path" not in entry:
+        return [entry["sha256"]]
+    if not (path := Path(entry["path"]).expanduser()).is_file():
+        raise InputError(f"data set {name!r}: there is no file {path.absolute()}")
+    found = [sha256(each) for each in (path, *companions(path))]
+    if entry.get("sha256", found[0]) != found[0]:
+        raise InputError(f"{path} does not have the sha256 that the config gives")
+    return found
+
+
+def _with_grafting_apart(given: dict[str, Config]) -> dict[str, Config]:
+    """Grafting is a rule of its own, so a learner that has `graft` extends one that does not."""
+    learners = dict(given)
+    for name, learner in given.items():
+        if learner.get("estimator") == "sklearn":
+            learners[name] = learner | {"estimator": "sklearn.tree:DecisionTreeClassifier"}
+        elif learner.get("estimator") == "C45Classifier" and learner.get("graft"):
+            learners[f"{name}+base"] = _without(learner, {"graft"})
+            learners[name] = {"extends": f"{name}+base", "graft": learner["graft"]}
+    return learners
+
+
+def _without(entry: Config, keys: set[str]) -> Config:
+    return {key: entry[key] for key in sorted(entry.keys() - keys)}

@@ -4,17 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import stats
 
 CONFIDENCE = 0.95
-_TAIL = (1 - CONFIDENCE) / 2
 _ROUNDING = 1e-9  # differences this small between two models are no differences
-
-
-class Votes(NamedTuple):
-    ties: int
-    supports: int
-    contradicts: int
 
 
 class Estimate(NamedTuple):
@@ -24,23 +17,21 @@ class Estimate(NamedTuple):
     p_value: float
 
 
-def votes(complexity_change: np.ndarray, error_change: np.ndarray) -> Votes:
-    """A split supports the razor if complexity and error move the same way."""
-    signs = [
+def votes(complexity_change: np.ndarray, error_change: np.ndarray) -> np.ndarray:
+    """Each split's vote. It supports the razor if complexity and error move the same way."""
+    a, b = (
         np.sign(each) * (np.abs(each) > _ROUNDING) for each in (complexity_change, error_change)
-    ]
-    return Votes(*(int(np.count_nonzero(signs[0] * signs[1] == sign)) for sign in (0, 1, -1)))
+    )
+    return np.select([a * b > 0, a * b < 0], ["supports", "contradicts"], "ties")
 
 
 def support_share(supports: int, contradicts: int) -> Estimate:
     """The share of decisive splits, Clopper and Pearson's interval, and the exact test of 1/2."""
-    decisive = supports + contradicts
-    if not decisive:
+    if not supports + contradicts:
         return Estimate(math.nan, 0.0, 1.0, 1.0)
-    low = special.betaincinv(supports, contradicts + 1, _TAIL) if supports else 0.0
-    high = special.betaincinv(supports + 1, contradicts, 1 - _TAIL) if contradicts else 1.0
-    p_value = min(1.0, 2 * special.bdtr(min(supports, contradicts), decisive, 0.5))
-    return Estimate(supports / decisive, low, high, p_value)
+    test = stats.binomtest(supports, supports + contradicts)
+    low, high = test.proportion_ci(CONFIDENCE)
+    return Estimate(test.statistic, low, high, test.pvalue)
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -59,8 +50,8 @@ def corrected_mean(differences: np.ndarray, test_to_train: float) -> Estimate:
     if n < 2:
         return Estimate(mean, math.nan, math.nan, math.nan)
     error = math.sqrt((1 / n + test_to_train) * differences.var(ddof=1))
-    margin = error * special.stdtrit(n - 1, 1 - _TAIL)
-    p_value = 2 * special.stdtr(n - 1, -abs(mean) / error) if error else float(mean == 0)
+    margin = error * stats.t.ppf((1 + CONFIDENCE) / 2, n - 1)
+    p_value = 2 * stats.t.sf(abs(mean) / error, n - 1) if error else float(mean == 0)
     return Estimate(mean, mean - margin, mean + margin, p_value)
 
 

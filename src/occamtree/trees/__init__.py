@@ -1,1 +1,1 @@
-"""One tree type, one grower and one router, with pruning, grafting and export."""
+"""The tree as flat arrays, its router, and the kernels that grow, prune and graft it."""

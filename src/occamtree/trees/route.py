@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import Record, inline, kernel, routine
-from occamtree.trees.cells import Cells, cell, cells_of
+from occamtree.trees.matrix import Matrix, as_matrix, cell
 from occamtree.trees.tree import CUT, LEAF, TOLERANCE, Tree, branch_of, classes_of
 
-_ABREAST = 8  # rows that descend together, so that their waits for memory overlap
+BATCH_ROWS = 8  # rows that descend together, so that their cache misses overlap
 
 
 class Reached(NamedTuple):
@@ -25,22 +25,22 @@ def reached_scratch(tree: Tree) -> Reached:
 def apply(tree: Tree, X: np.ndarray) -> np.ndarray:
     """One leaf for each row. A row that lacks an attribute takes the heaviest branch."""
     leaves = np.empty(len(X), np.int64)
-    _descend(tree, cells_of(X), True, leaves)
+    _descend(tree, as_matrix(X), True, leaves)
     return leaves
 
 
 def predict_values(tree: Tree, X: np.ndarray, classify: bool) -> np.ndarray:
     """Class probabilities, or a column of means. A row that lacks an attribute is shared out."""
-    cells, leaves = cells_of(X), np.empty(len(X), np.int64)
-    _descend(tree, cells, False, leaves)
+    matrix, leaves = as_matrix(X), np.empty(len(X), np.int64)
+    _descend(tree, matrix, False, leaves)
     values = np.zeros((len(X), tree.values.shape[1] if classify else 1))
-    _add_up(tree, cells, classify, leaves, reached_scratch(tree), values)
+    _add_up(tree, matrix, classify, leaves, reached_scratch(tree), values)
     return values
 
 
 def predict_classes(tree: Tree, X: np.ndarray) -> np.ndarray:
     leaves = np.empty(len(X), np.int64)
-    shared = _descend(tree, cells_of(X), False, leaves)
+    shared = _descend(tree, as_matrix(X), False, leaves)
     labels = classes_of(tree, leaves)
     if shared:
         values = predict_values(tree, X[leaves < 0], classify=True)
@@ -57,7 +57,7 @@ def share_of(nodes: np.ndarray, parent: Record, child: int) -> float:
 
 
 @routine
-def reach(tree: Tree, cells: Cells, row: int, reached: Reached) -> int:
+def reach(tree: Tree, matrix: Matrix, row: int, reached: Reached) -> int:
     """List the leaves that a row reaches, and return how many they are."""
     nodes, shares = reached
     nodes[0], shares[0], done, count = 0, 1.0, 0, 1
@@ -66,7 +66,7 @@ def reach(tree: Tree, cells: Cells, row: int, reached: Reached) -> int:
         if node.kind == LEAF:
             done += 1
             continue
-        value = cell(cells, row, node.attribute)
+        value = cell(matrix, row, node.attribute)
         if value == value:
             nodes[done] = node.child + branch_of(node, tree.subsets, value, node.threshold)
         else:
@@ -82,11 +82,11 @@ def reach(tree: Tree, cells: Cells, row: int, reached: Reached) -> int:
 
 
 @kernel
-def _descend(tree: Tree, cells: Cells, settle: bool, leaves: np.ndarray) -> bool:
-    """Unless told to `settle`, give -1 to a row that meets a missing value; say if any did."""
+def _descend(tree: Tree, matrix: Matrix, take_heaviest: bool, leaves: np.ndarray) -> bool:
+    """Fill in each row's leaf. Returns whether a missing value stopped any row, which gets -1."""
     shared = False
-    for first in range(0, len(leaves), _ABREAST):
-        group, moving = leaves[first : first + _ABREAST], True
+    for first in range(0, len(leaves), BATCH_ROWS):
+        group, moving = leaves[first : first + BATCH_ROWS], True
         for i in range(len(group)):
             group[i] = 0
         while moving:
@@ -95,12 +95,12 @@ def _descend(tree: Tree, cells: Cells, settle: bool, leaves: np.ndarray) -> bool
                 if group[i] < 0 or tree.nodes[group[i]].kind == LEAF:
                     continue
                 node = tree.nodes[group[i]]
-                value, moving = cell(cells, first + i, node.attribute), True
+                value, moving = cell(matrix, first + i, node.attribute), True
                 if value == value and node.kind == CUT:
                     group[i] = node.child + (value > node.threshold)
                 elif value == value:
                     group[i] = node.child + branch_of(node, tree.subsets, value, node.threshold)
-                elif settle:
+                elif take_heaviest:
                     group[i] = _heaviest_child(tree.nodes, node)
                 else:
                     group[i], shared = -1, True
@@ -120,7 +120,7 @@ def _heaviest_child(nodes: np.ndarray, parent: Record) -> int:
 @kernel
 def _add_up(
     tree: Tree,
-    cells: Cells,
+    matrix: Matrix,
     classify: bool,
     leaves: np.ndarray,
     reached: Reached,
@@ -128,7 +128,7 @@ def _add_up(
 ) -> None:
     for row in range(len(leaves)):
         reached.nodes[0], reached.shares[0] = leaves[row], 1.0
-        for i in range(1 if leaves[row] >= 0 else reach(tree, cells, row, reached)):
+        for i in range(1 if leaves[row] >= 0 else reach(tree, matrix, row, reached)):
             leaf, share = reached.nodes[i], reached.shares[i]
             weight = tree.nodes[leaf].weight
             if not classify:

@@ -93,11 +93,11 @@ def branch_of(node: Record, subsets: np.ndarray, value: float, threshold: float)
 
 
 @inline
-def heaviest(tally: np.ndarray) -> int:
-    """The class of most weight; the first on a tie. Very light rows must still count."""
+def majority_class(class_counts: np.ndarray) -> int:
+    """The heaviest class; the first on a tie. The tolerance shrinks with tiny weights."""
     best = 0
-    for label in range(1, len(tally)):
-        if tally[label] > tally[best] + TOLERANCE * min(tally[label], 1.0):
+    for label in range(1, len(class_counts)):
+        if class_counts[label] > class_counts[best] + TOLERANCE * min(class_counts[label], 1.0):
             best = label
     return best
 
@@ -106,7 +106,7 @@ def heaviest(tally: np.ndarray) -> int:
 def class_of(tree: Tree, index: int) -> int:
     """What a node predicts. Pruning may leave the label on a later class of equal weight."""
     node = tree.nodes[index]
-    return heaviest(tree.values[index]) if node.weight > 0 else int(node.label)
+    return majority_class(tree.values[index]) if node.weight > 0 else int(node.label)
 
 
 def classes_of(tree: Tree, indices: np.ndarray) -> np.ndarray:

@@ -1,48 +1,29 @@
-"""The numbers behind the two figures, as shares of a panel. The templates draw them."""
+"""The points of the scatter figure, as shares of a panel. A template draws them."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from occamtree.study.report.results import Results, Row, grouped
+from occamtree.study.report.results import Results
+from occamtree.study.statistics import votes
+from occamtree.study.summaries import by_model, changes
 
 
 class Panel(NamedTuple):
     title: str
     x_reach: float  # the axes run from minus to plus these
     y_reach: float
-    points: list[tuple[float, float, int, str]]  # x and y from -1 to 1, how many splits, their vote
-
-
-def vote_bars(results: Results) -> list[Row]:
-    return [
-        row
-        | {
-            "parts": [
-                (vote, row[vote] / row["splits"]) for vote in ("supports", "ties", "contradicts")
-            ]
-        }
-        for row in results.headline
-    ]
+    points: list[tuple[float, float, str, int]]  # x and y from -1 to 1, the vote, how many splits
 
 
 def scatter_panels(results: Results) -> list[Panel]:
-    splits, panels = grouped(results.tables["splits"], "dataset", "model"), []
-    for row in results.headline:
-        name, measure = row["dataset"], row["measure"]
-        error = results.error_metric(row)
-        pairs = zip(splits[name, row["baseline"]], splits[name, row["candidate"]], strict=True)
-        changes = Counter(
-            (round(b[measure] - a[measure], 6), float(f"{b[error] - a[error]:.4g}"))
-            for a, b in pairs
+    models, panels = by_model(results.tables["splits"]), []
+    for row in results.headline.itertuples():
+        baseline, candidate = models[row.dataset, row.baseline], models[row.dataset, row.candidate]
+        x, y = changes(baseline, candidate, row.measure)
+        x_reach, y_reach = abs(x).max() or 1, abs(y).max() or 1
+        spots = Counter(
+            zip((x / x_reach).round(4), (y / y_reach).round(4), votes(x, y), strict=True)
         )
-        x_reach, y_reach = (max(map(abs, axis)) or 1 for axis in zip(*changes, strict=True))
-        points = [
-            (x / x_reach, y / y_reach, count, _vote(x * y))
-            for (x, y), count in changes.most_common()
-        ]
-        panels.append(Panel(name, x_reach, y_reach, points))
+        points = [(*spot, count) for spot, count in spots.most_common()]
+        panels.append(Panel(row.dataset, x_reach, y_reach, points))
     return panels
-
-
-def _vote(product: float) -> str:
-    return "supports" if product > 0 else "contradicts" if product < 0 else "ties"

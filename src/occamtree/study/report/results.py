@@ -1,96 +1,87 @@
 """A study's result files, read back for the report."""
 
-import csv
-import json
+import io
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-Row = dict[str, Any]
+import pandas as pd
 
-_NAMES = {"dataset", "model", "metric", "baseline", "candidate", "measure", "method", "partition"}
-_K_TOLERANCE = 0.03
+from occamtree.study.files import read_json
+
 PUBLISHED_METRICS = ("train_error", "test_error", "nodes", "blocks", "k_complexity")
+_NAMES = ("dataset", "model", "baseline", "candidate", "partition")  # text, even if 007 or NA
+_K_TOLERANCE = 0.03
+_PAPER_PROTOCOL = {"missing": "drop", "encoding": "c45", "train_fraction": 0.8, "folds": 0}
+_PAPER_TREE = {"estimator": "C45Classifier", "prune": False}
+_PAPER_MODELS = {"c45": _PAPER_TREE, "c45x": _PAPER_TREE | {"graft": "c45x"}}
 
 
 @dataclass
 class Results:
-    tables: dict[str, list[Row]]  # by file stem
-    about: dict[str, Row]  # by data set
-    published: dict[
-        tuple[str, str], Row
-    ]  # by data set and model, where the protocol is the paper's
-    settings: Row
+    tables: dict[str, pd.DataFrame]  # by file stem
+    about: dict[str, dict]  # by data set: what `clean` found, and the catalogue's remarks
+    published: pd.DataFrame  # by data set and model, where the protocol is the paper's
+    settings: dict[str, Any]
 
     @classmethod
     def read(
-        cls, tables: list[Path], about: list[Path], published: str, settings: Row
+        cls, tables: list[str], about: list[str], remarks: dict, published: str, settings: dict
     ) -> "Results":
-        datasets = settings["datasets"]
+        theirs = _read(io.StringIO(published))
+        comparable = [name for name in remarks if _follows_paper(settings, name)]
         return cls(
-            {path.stem: _rows(path.read_text("utf-8").splitlines()) for path in tables},
-            {path.parent.name: json.loads(path.read_bytes()) for path in about},
+            {Path(path).stem: _read(path) for path in tables},
             {
-                (row["dataset"], row["model"]): row
-                for row in _rows(published.splitlines())
-                if datasets.get(row["dataset"], {}).get("follows_paper")
+                name: read_json(path) | remarks[name]
+                for name, path in zip(remarks, about, strict=True)
             },
+            theirs[theirs.dataset.isin(comparable)].set_index(["dataset", "model"]),
             settings,
         )
 
     @cached_property
-    def means(self) -> dict[tuple[str, str, str], Row]:
-        return {
-            (row["dataset"], row["model"], row["metric"]): row for row in self.tables["summary"]
-        }
+    def means(self) -> dict[tuple[str, str, str], Any]:
+        rows = self.tables["summary"].itertuples()
+        return {(row.dataset, row.model, row.metric): row for row in rows}
 
     @cached_property
-    def verdicts(self) -> dict[tuple[str, str, str], list[Row]]:
-        """By baseline, candidate and measure."""
-        return grouped(self.tables["occam"], "baseline", "candidate", "measure")
+    def verdicts(self) -> list[pd.DataFrame]:
+        """The rows of each comparison and measure."""
+        groups = self.tables["occam"].groupby(["baseline", "candidate", "measure"], sort=False)
+        return [rows for _, rows in groups]
 
     @property
-    def headline(self) -> list[Row]:
+    def headline(self) -> pd.DataFrame:
         """The first comparison under the first measure, for each data set that has it."""
-        return next(iter(self.verdicts.values()), [])
-
-    def error_metric(self, verdict: Row) -> str:
-        """The name of the test error on a verdict's data set."""
-        classifies = (verdict["dataset"], verdict["baseline"], "test_error") in self.means
-        return "test_error" if classifies else "test_rmse"
+        return self.verdicts[0] if self.verdicts else self.tables["occam"]
 
     def reproduces(self, dataset: str, model: str, metric: str) -> bool:
         """Within half a per-split standard deviation of the published mean; for K, within 3%."""
-        ours, theirs = self.means[dataset, model, metric], self.published[dataset, model][metric]
-        allowed = _K_TOLERANCE * theirs if metric == "k_complexity" else ours["sd"] / 2
-        return abs(ours["mean"] - theirs) <= allowed
+        ours, theirs = (
+            self.means[dataset, model, metric],
+            self.published.at[(dataset, model), metric],
+        )
+        allowed = _K_TOLERANCE * theirs if metric == "k_complexity" else ours.sd / 2
+        return bool(abs(ours.mean - theirs) <= allowed)
 
-    def share_reproduces(self, verdict: Row, count: str) -> bool | None:
-        """The same rule for a share of splits; None where nothing was published."""
-        theirs = self.published.get((verdict["dataset"], verdict["candidate"]))
-        if not theirs or (verdict["baseline"], verdict["measure"]) != ("c45", "k_complexity"):
+    def published_share(self, verdict: Any, count: str) -> tuple[float, bool] | None:
+        """The published percentage of splits, if any, and whether ours is as near to it."""
+        key, compared = (verdict.dataset, verdict.candidate), (verdict.baseline, verdict.measure)
+        if compared != ("c45", "k_complexity") or key not in self.published.get(count, {}):
             return None
-        share = verdict[count] / verdict["splits"]
-        return abs(share - theirs[count] / 100) <= math.sqrt(share * (1 - share)) / 2
+        ours, theirs = getattr(verdict, count) / verdict.splits, self.published.at[key, count]
+        return theirs, bool(abs(ours - theirs / 100) <= math.sqrt(ours * (1 - ours)) / 2)
 
 
-def grouped(rows: Iterable[Row], *keys: str) -> dict[Any, list[Row]]:
-    groups: dict[Any, list[Row]] = {}
-    for row in rows:
-        key = tuple(row[each] for each in keys)
-        groups.setdefault(key if len(keys) > 1 else key[0], []).append(row)
-    return groups
+def _follows_paper(settings: dict[str, Any], dataset: str) -> bool:
+    entry = settings["datasets"][dataset]
+    learners = {name: settings["learners"][name] for name in entry["models"]}
+    same = _PAPER_PROTOCOL.items() <= entry.items() and _PAPER_MODELS.items() <= learners.items()
+    return same and settings["compressor"] == "compress"
 
 
-def total(rows: Iterable[Row], column: str) -> float:
-    return sum(row[column] for row in rows)
-
-
-def _rows(lines: list[str]) -> list[Row]:
-    return [
-        {name: cell if name in _NAMES else float(cell or "nan") for name, cell in row.items()}
-        for row in csv.DictReader(lines)
-    ]
+def _read(file: Any) -> pd.DataFrame:
+    return pd.read_csv(file, converters=dict.fromkeys(_NAMES, str), float_precision="round_trip")

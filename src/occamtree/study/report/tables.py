@@ -1,11 +1,10 @@
 """The report's tables, as text in cells, for any format to lay out."""
 
-import math
-from collections.abc import Callable
-from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from occamtree.study.report.results import PUBLISHED_METRICS, Results, Row, grouped, total
+import pandas as pd
+
+from occamtree.study.report.results import PUBLISHED_METRICS, Results
 from occamtree.study.report.wording import leaning
 
 MISS = "*"
@@ -46,131 +45,86 @@ class Grid(NamedTuple):
 
 def all_tables(results: Results) -> list[Grid]:
     """The main table, then those that the study has figures for."""
-    grids = [
-        main(results),
-        fair_test(results),
-        all_tests(results),
-        selection(results),
-        prediction(results),
-    ]
+    grids = [main(results), fair_test(results.headline), all_tests(results)]
+    for table in selection, prediction:
+        if len(rows := results.tables.get(table.__name__, [])):
+            grids.append(table(rows))
     return [grid for grid in grids if len(grid.rows) > 1]
 
 
 def main(results: Results) -> Grid:
-    datasets = list(results.about)
-    models = list(grouped(results.tables["summary"], "model"))
+    datasets, models = list(results.about), results.tables["summary"].model.unique()
     rows = [["", "model", *datasets]]
     for metric, title in _TITLES.items():
-        lines = [
-            [model, *(_mean(results, name, model, metric) for name in datasets)] for model in models
-        ]
+        lines = [[each, *(_mean(results, d, each, metric) for d in datasets)] for each in models]
         for at, line in enumerate(line for line in lines if any(line[1:])):
             rows.append(["" if at else title, *line])
-    verdicts = {row["dataset"]: row for row in results.headline}
+    verdicts = {row.dataset: row for row in results.headline.itertuples()}
     for count, title in _SHARES.items() if verdicts else ():
         rows.append([title, "", *(_share(results, verdicts.get(name), count) for name in datasets)])
     caption = f"Means over {results.settings['splits']} splits."
-    if results.published:
-        caption += " c45 is the paper's R, the unpruned C4.5 tree, and c45x its grafted X."
     if verdicts:
-        caption += " The last rows compare {candidate} with {baseline} by {measure}.".format(
-            **results.headline[0]
-        )
-    if results.published:
+        compared = " The last rows compare {candidate} with {baseline} by {measure}."
+        caption += compared.format(**results.headline.iloc[0])
+    if len(results.published):
         caption += (
+            " c45 is the paper's R, the unpruned C4.5 tree, and c45x its grafted X."
             f" The published value is in brackets. {MISS} marks one that does not reproduce:"
             " ours is more than half a per-split standard deviation away, or for K more than 3%."
         )
     for name, entry in results.settings["datasets"].items():
-        if (
-            "credit" in entry
-            and "note" in entry
-            and (entry.get("keep") or entry.get("serial_number"))
-        ):
-            caption += f" {name}: {entry['note']}"
+        has_identifier = entry.get("keep") or entry.get("serial_number")
+        if has_identifier and {"credit", "note"} <= results.about[name].keys():
+            caption += f" {name}: {results.about[name]['note']}"
     return Grid("Results", caption, rows, labels=2)
 
 
 def brief(results: Results) -> Grid:
     """What fits in a terminal."""
-    rows = [["data set", "test error", "nodes", "K", "holds", "tie/for/against"]]
-    for row in results.headline:
-        name, pair = row["dataset"], (row["baseline"], row["candidate"])
-        error = results.error_metric(row)
+    rows, caption = [["data set", "test error", "nodes", "K", "holds", "tie/for/against"]], ""
+    for row in results.headline.itertuples():
+        name, pair = row.dataset, (row.baseline, row.candidate)
+        error = "test_error" if (name, pair[0], "test_error") in results.means else "test_rmse"
         means = [
-            " / ".join(f"{results.means[name, model, metric]['mean']:.{digits}f}" for model in pair)
+            " / ".join(f"{results.means[name, model, metric].mean:.{digits}f}" for model in pair)
             for metric, digits in ((error, 2), ("nodes", 1), ("k_complexity", 0))
         ]
-        counts = "{ties:.0f} / {supports:.0f} / {contradicts:.0f}".format(**row)
-        rows.append([name, *means, f"{row['holds'] / row['splits']:.0%}", counts])
-    caption = "{baseline} / {candidate}".format(**results.headline[0]) if results.headline else ""
+        counts, caption = f"{row.ties} / {row.supports} / {row.contradicts}", " / ".join(pair)
+        rows.append([name, *means, f"{row.holds / row.splits:.0%}", counts])
     return Grid("", caption, rows)
 
 
-def fair_test(results: Results) -> Grid:
-    rows = [
-        [
-            "data set",
-            "decisive",
-            "for the razor",
-            "95% interval",
-            "p",
-            "coin holds",
-            "change",
-            "noise",
-            "error change",
-            "95% interval",
-        ]
-    ]
-    rows += [
-        [
-            row["dataset"],
-            f"{row['supports'] + row['contradicts']:.0f}",
-            _figure(row["support_share"], ".0%"),
-            f"{row['share_low']:.0%} to {row['share_high']:.0%}",
-            _p_value(row["p_holm"]),
-            f"{row['coin_holds'] / row['splits']:.0%}",
-            _figure(row["measure_difference"], "+.1f"),
-            _figure(row["reorder_noise"], ".1f"),
-            _figure(row["error_difference"], "+.2f"),
-            f"{_figure(row['error_low'], '+.2f')} to {_figure(row['error_high'], '+.2f')}",
-        ]
-        for row in results.headline
+def fair_test(rows: pd.DataFrame) -> Grid:
+    columns = [
+        ("data set", rows.dataset),
+        ("decisive", _figures(rows.supports + rows.contradicts, "d")),
+        ("for the razor", _figures(rows.support_share, ".0%")),
+        ("95% interval", _intervals(rows.share_low, rows.share_high, ".0%")),
+        ("p", ["below 0.001" if p < 0.001 else f"{p:.3f}" for p in rows.p_holm]),
+        ("coin holds", _figures(rows.coin_holds / rows.splits, ".0%")),
+        ("change", _figures(rows.measure_difference, "+.1f")),
+        ("noise", _figures(rows.reorder_noise, ".1f")),
+        ("error change", _figures(rows.error_difference, "+.2f")),
+        ("95% interval", _intervals(rows.error_low, rows.error_high, "+.2f")),
     ]
     caption = (
         "Ties are set aside. p is the exact test of an even chance, with Holm's correction across "
         "data sets. Change is the mean difference in the measure, and noise its standard deviation "
         "when rows are merely reordered. The error's interval allows for overlapping splits."
     )
-    return Grid("A fair test", caption, rows)
+    lines = zip(*([title, *cells] for title, cells in columns), strict=True)
+    return Grid("A fair test", caption, list(map(list, lines)))
 
 
 def all_tests(results: Results) -> Grid:
-    rows = [
-        [
-            "models",
-            "measure",
-            "ties",
-            "supports",
-            "contradicts",
-            "for the razor",
-            "sets for",
-            "sets against",
-        ]
-    ]
-    for (baseline, candidate, measure), own in results.verdicts.items():
-        counts = [total(own, name) for name in ("ties", "supports", "contradicts")]
-        share = f"{counts[1] / sum(counts[1:]):.0%}" if sum(counts[1:]) else ""
+    votes = ["ties", "supports", "contradicts"]
+    rows = [["models", "measure", *votes, "for the razor", "sets for", "sets against"]]
+    for own in results.verdicts:
+        first, (ties, pro, contra) = own.iloc[0], own[votes].sum()
+        share = f"{pro / (pro + contra):.0%}" if pro + contra else ""
         sets = [f"{len(names)} of {len(own)}" for names in leaning(own)]
-        rows.append(
-            [
-                f"{baseline} / {candidate}",
-                measure,
-                *(f"{count:.0f}" for count in counts),
-                share,
-                *sets,
-            ]
-        )
+        models = f"{first.baseline} / {first.candidate}"
+        rows.append([models, first.measure, *map(str, (ties, pro, contra)), share, *sets])
     caption = (
         "Splits are summed over the data sets. The last two columns count those on which the "
         "corrected test is significant at 5%; occam.csv has each one's figures."
@@ -178,68 +132,56 @@ def all_tests(results: Results) -> Grid:
     return Grid("Every comparison and measure", caption, rows, labels=2)
 
 
-def selection(results: Results) -> Grid:
-    rows = _by_dataset(
-        results.tables.get("selection", []), "measure", lambda own: f"{_average(own, 'regret'):.2f}"
-    )
+def selection(rows: pd.DataFrame) -> Grid:
     caption = (
         "Regret: how much more test error the least complex candidate has than the best one. "
         "No choice sees a test label, and tied candidates count equally."
     )
-    return Grid("Choosing a tree", caption, rows)
-
-
-def prediction(results: Results) -> Grid:
-    def cell(own: list[Row]) -> str:
-        ties = _average(own, "tie_rate")
-        return f"{_average(own, 'accuracy'):.1f}" + f" ({ties:.0f})" * (not math.isnan(ties))
-
-    rows = _by_dataset(results.tables.get("prediction", []), "method", cell)
     return Grid(
-        "Prediction by compression",
-        "Test accuracy (%), with the rows that tied (%) in brackets.",
-        rows,
+        "Choosing a tree", caption, _lines(_by_dataset(rows, "measure", "regret", "{:.2f}"))
     )
 
 
-def _by_dataset(rows: list[Row], key: str, cell: Callable[[list[Row]], str]) -> list[list[str]]:
-    datasets, lines = list(grouped(rows, "dataset")), []
-    for name, own in grouped(rows, key).items():
-        each = grouped(own, "dataset")
-        lines.append([name, cell(own), *(cell(each[d]) if d in each else "" for d in datasets)])
-    return [[key, "mean", *datasets], *lines]
+def prediction(rows: pd.DataFrame) -> Grid:
+    cells = _by_dataset(rows, "method", "accuracy", "{:.1f}")
+    cells += _by_dataset(rows, "method", "tie_rate", " ({:.0f})")
+    caption = "Test accuracy (%), with the rows that tied (%) in brackets."
+    return Grid("Prediction by compression", caption, _lines(cells))
 
 
-def _average(rows: list[Row], column: str) -> float:
-    return fmean(row[column] for row in rows)
+def _by_dataset(rows: pd.DataFrame, key: str, column: str, style: str) -> pd.DataFrame:
+    table = rows.pivot(index=key, columns="dataset", values=column)
+    table = table.loc[rows[key].unique(), rows.dataset.unique()]
+    table.insert(0, "mean", table.mean(axis=1), allow_duplicates=True)
+    return table.map(lambda value: "" if pd.isna(value) else style.format(value))
+
+
+def _lines(cells: pd.DataFrame) -> list[list[str]]:
+    return [[cells.index.name, *cells.columns], *map(list, cells.itertuples())]
 
 
 def _mean(results: Results, dataset: str, model: str, metric: str) -> str:
     if (row := results.means.get((dataset, model, metric))) is None:
         return ""
-    style = {"k_complexity": ".0f", "nodes": ".1f"}.get(
-        metric, ".4g" if "rmse" in metric else ".2f"
-    )
-    theirs = results.published.get((dataset, model))
-    if not theirs or metric not in PUBLISHED_METRICS:
-        return format(row["mean"], style)
+    styles = {"k_complexity": ".0f", "nodes": ".1f", "train_rmse": ".4g", "test_rmse": ".4g"}
+    style = styles.get(metric, ".2f")
+    if (dataset, model) not in results.published.index or metric not in PUBLISHED_METRICS:
+        return format(row.mean, style)
     mark = MISS * (not results.reproduces(dataset, model, metric))
-    return f"{row['mean']:{style}} ({theirs[metric]:{style}}){mark}"
+    return f"{row.mean:{style}} ({results.published.at[(dataset, model), metric]:{style}}){mark}"
 
 
-def _share(results: Results, verdict: Row | None, count: str) -> str:
+def _share(results: Results, verdict: Any, count: str) -> str:
     if verdict is None:
         return ""
-    ours = f"{100 * verdict[count] / verdict['splits']:.0f}"
-    theirs = results.published.get((verdict["dataset"], verdict["candidate"]), {})
-    if count not in theirs or (reproduces := results.share_reproduces(verdict, count)) is None:
-        return ours
-    return f"{ours} ({theirs[count]:.0f}){MISS * (not reproduces)}"
+    ours = f"{100 * getattr(verdict, count) / verdict.splits:.0f}"
+    theirs = results.published_share(verdict, count)
+    return f"{ours} ({theirs[0]:.0f}){MISS * (not theirs[1])}" if theirs else ours
 
 
-def _figure(value: float, style: str) -> str:
-    return "n/a" if math.isnan(value) else format(value, style)
+def _figures(values: pd.Series, style: str) -> list[str]:
+    return ["n/a" if pd.isna(value) else format(value, style) for value in values]
 
 
-def _p_value(value: float) -> str:
-    return "below 0.001" if value < 0.001 else f"{value:.3f}"
+def _intervals(low: pd.Series, high: pd.Series, style: str) -> list[str]:
+    return list(map("{} to {}".format, _figures(low, style), _figures(high, style)))

@@ -10,10 +10,10 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import Record, kernel, step
-from occamtree.trees.columns import MISSING, Ranking, presort, row_of, unranked_entries
 from occamtree.trees.graft.attach import GRAFT
 from occamtree.trees.graft.offers import NEARBY, Scratch, offer_grafts, offer_scratch
 from occamtree.trees.graft.regions import Regions, regions_of
+from occamtree.trees.presort import MISSING, Ranking, presort, row_of, unranked_entries
 from occamtree.trees.route import share_of
 from occamtree.trees.tree import LEAF, Tree, branch_of
 
@@ -21,7 +21,7 @@ _FRAME = np.dtype([("node", "i8"), ("start", "i8"), ("end", "i8"), ("visited", "
 
 
 class Descent(NamedTuple):
-    nearby: np.ndarray  # the evidence of each node on the path, end to end
+    nearby: np.ndarray  # the evidence rows of the nodes on the current path, concatenated
     frames: np.ndarray
     grafts: np.ndarray
 
@@ -31,7 +31,7 @@ def atbop_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
     regions = regions_of(tree, sorted_columns, ranking)
     del sorted_columns
     scratch = offer_scratch(table, tree)
-    room, count = 8, -1  # times the rows and the leaves; what is never touched costs nothing
+    room, count = 8, -1  # buffers are this multiple of the rows and leaves, and grow on demand
     while count < 0:
         descent = Descent(
             np.empty(room * len(table), NEARBY),
@@ -78,7 +78,7 @@ def _visit_leaves(
 
 @step
 def _next_child(node: Record, regions: Regions, visited: int) -> int:
-    """Of two children the one with more leaves goes last, which keeps the path's lists few."""
+    """Of two children the one with more leaves goes last, so that few lists of rows are held."""
     larger_first = regions.leaf_counts[node.child] > regions.leaf_counts[node.child + 1]
     return node.child + (node.arity - 1 - visited if larger_first else visited)
 

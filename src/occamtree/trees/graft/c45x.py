@@ -10,7 +10,11 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import Record, kernel, step
-from occamtree.trees.columns import (
+from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
+from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
+from occamtree.trees.graft.regions import Regions, regions_of
+from occamtree.trees.grow.partition import Slices, Stack, descend, halve, is_constant
+from occamtree.trees.presort import (
     MISSING,
     RANK_SHIFT,
     Ranking,
@@ -19,18 +23,14 @@ from occamtree.trees.columns import (
     row_of,
     value_at,
 )
-from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
-from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
-from occamtree.trees.graft.regions import Regions, regions_of
-from occamtree.trees.slices import Slices, Stack, descend, halve, is_constant
 from occamtree.trees.tree import LEAF, TOLERANCE, Tree, classes_of
 
 
 class Search(NamedTuple):
     best: np.ndarray  # a GRAFT for each leaf; at first the leaf's own class and support
-    hopeless: np.ndarray  # by attribute, leaf and side: too few rows are left there to win
-    weights: np.ndarray  # this and what follows is for `Evidence`
-    tally: np.ndarray
+    hopeless: np.ndarray  # by attribute, leaf and side: too few rows remain to beat `best`
+    weights: np.ndarray  # the remaining fields are scratch for `Evidence`
+    class_counts: np.ndarray
     checkpoints: np.ndarray
     shift: int
 
@@ -111,7 +111,12 @@ def _offer_rows(
                 column[i] = rows[i] | rank << RANK_SHIFT
         column = column[: count_below(column, MISSING)]
         evidence = Evidence(
-            column, search.weights, search.tally, search.checkpoints, search.shift, most_weight
+            column,
+            search.weights,
+            search.class_counts,
+            search.checkpoints,
+            search.shift,
+            most_weight,
         )
         set_checkpoints(evidence)
         for position in range(first, first + regions.leaf_counts[task.node]):

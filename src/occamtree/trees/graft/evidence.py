@@ -5,21 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import inline, routine
-from occamtree.trees.columns import label_of, rank_of, row_of
-from occamtree.trees.tree import TOLERANCE, clear, heaviest
+from occamtree.trees.presort import label_of, rank_of, row_of
+from occamtree.trees.tree import TOLERANCE, clear, majority_class
 
 
 class Evidence(NamedTuple):
     column: np.ndarray  # sorted entries
     weights: np.ndarray  # by row
-    tally: np.ndarray  # scratch
-    checkpoints: np.ndarray  # the tally before every 2**shift entries; may be empty
+    class_counts: np.ndarray  # scratch
+    checkpoints: np.ndarray  # the class counts before every 2**shift entries; may be empty
     shift: int
     most_weight: float  # of one row
 
 
 class Region(NamedTuple):
-    support: float  # 0 if none was good enough
+    support: float  # 0 if no region beat the support to beat
     label: int
     edge: int  # the position between entries at which it ends
     weight: float
@@ -33,45 +33,47 @@ def support(hits: float, total: float) -> float:
 
 @routine
 def set_checkpoints(evidence: Evidence) -> None:
-    tally, stride = evidence.tally, 1 << evidence.shift
-    clear(tally)
-    for block in range((len(evidence.column) >> evidence.shift) + 1):
-        for label in range(len(tally)):
-            evidence.checkpoints[block, label] = tally[label]
-        for entry in evidence.column[block * stride : (block + 1) * stride]:
-            tally[label_of(entry)] += evidence.weights[row_of(entry)]
+    class_counts, stride = evidence.class_counts, 1 << evidence.shift
+    clear(class_counts)
+    for segment in range((len(evidence.column) >> evidence.shift) + 1):
+        for label in range(len(class_counts)):
+            evidence.checkpoints[segment, label] = class_counts[label]
+        for entry in evidence.column[segment * stride : (segment + 1) * stride]:
+            class_counts[label_of(entry)] += evidence.weights[row_of(entry)]
 
 
 @routine
-def best_region(evidence: Evidence, start: int, stop: int, bar: float) -> Region:
-    """Of the regions from position `start` toward `stop`, the smallest of most support over `bar`.
+def best_region(evidence: Evidence, start: int, stop: int, support_to_beat: float) -> Region:
+    """Of the regions from position `start` toward `stop`, the smallest with the most support.
 
-    A region that falls far short cannot catch up soon, so the search leaps between checkpoints.
+    One row adds little support, so while a region is far behind the search skips to a checkpoint.
     """
-    column, tally, shift = evidence.column, evidence.tally, evidence.shift
+    column, class_counts, shift = evidence.column, evidence.class_counts, evidence.shift
     best, total, hits = Region(0.0, 0, 0, 0.0), 0.0, 0.0
     at, direction = start, 1 if start < stop else -1
-    clear(tally)
+    clear(class_counts)
     while at != stop:
         entry = column[np.uint64(at + (direction >> 1))]
         at += direction
         weight = evidence.weights[row_of(entry)]
-        tally[label_of(entry)] += weight
-        total, hits = total + weight, max(hits, tally[label_of(entry)])
-        shortfall = bar * (total + 2.0) - (hits + 1.0)
+        class_counts[label_of(entry)] += weight
+        total, hits = total + weight, max(hits, class_counts[label_of(entry)])
+        shortfall = support_to_beat * (total + 2.0) - (hits + 1.0)
         if shortfall < 0:
             if at == stop or rank_of(column[at + (direction >> 1)]) != rank_of(entry):
-                best = Region(support(hits, total), heaviest(tally), at, total)
-                bar = best.support + TOLERANCE
+                best = Region(support(hits, total), majority_class(class_counts), at, total)
+                support_to_beat = best.support + TOLERANCE
         elif at & ((1 << shift) - 1) == 0:
-            catch_up = (1.0 - bar) * evidence.most_weight  # the most that one more row can make up
+            catch_up = (
+                1.0 - support_to_beat
+            ) * evidence.most_weight  # the most that one more row can make up
             if shortfall > catch_up * abs(stop - at):
                 break
             leap = int(shortfall / catch_up) >> shift if len(evidence.checkpoints) else 0
             here, there = at >> shift, (at >> shift) + direction * leap
-            for label in range(len(tally) if leap else 0):
+            for label in range(len(class_counts) if leap else 0):
                 more = abs(evidence.checkpoints[there, label] - evidence.checkpoints[here, label])
-                tally[label] += more
-                total, hits = total + more, max(hits, tally[label])
+                class_counts[label] += more
+                total, hits = total + more, max(hits, class_counts[label])
             at = there << shift
     return best

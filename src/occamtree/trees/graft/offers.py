@@ -7,7 +7,10 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import Record, inline, int64, routine, step
-from occamtree.trees.columns import (
+from occamtree.trees.graft.attach import ABOVE, AT_LEVEL, BELOW, GRAFT
+from occamtree.trees.graft.evidence import Evidence, Region, best_region, support
+from occamtree.trees.graft.regions import Regions
+from occamtree.trees.presort import (
     MISSING,
     RANK_SHIFT,
     Ranking,
@@ -17,9 +20,6 @@ from occamtree.trees.columns import (
     row_of,
     value_at,
 )
-from occamtree.trees.graft.attach import ABOVE, AT_LEVEL, BELOW, GRAFT
-from occamtree.trees.graft.evidence import Evidence, Region, best_region, support
-from occamtree.trees.graft.regions import Regions
 from occamtree.trees.sorting import sort_entries, sort_together
 from occamtree.trees.tree import TOLERANCE, Tree, class_of
 
@@ -42,7 +42,7 @@ class Scratch(NamedTuple):
     column: np.ndarray
     spare: np.ndarray
     buckets: np.ndarray
-    tally: np.ndarray
+    class_counts: np.ndarray
     no_checkpoints: np.ndarray
 
 
@@ -94,7 +94,7 @@ def offer_grafts(
         column = scratch.column[:size]
         sort_entries(column, scratch.spare, scratch.buckets)
         evidence = Evidence(
-            column, scratch.weights, scratch.tally, scratch.no_checkpoints, 3, most_weight
+            column, scratch.weights, scratch.class_counts, scratch.no_checkpoints, 3, most_weight
         )
         if discrete:
             count = _offer_levels(evidence, attribute, needed, scratch.offers, count)

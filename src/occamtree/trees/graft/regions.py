@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import kernel
-from occamtree.trees.columns import MISSING, Ranking, rank_at_most, rank_of, row_of
+from occamtree.trees.presort import MISSING, Ranking, rank_at_most, rank_of, row_of
 from occamtree.trees.route import Reached, reach, reached_scratch
 from occamtree.trees.tree import CUT, LEAF, Tree, parents
 
@@ -55,7 +55,7 @@ def _bound_by_paths(
             regions.leaf_counts[above[index]] += regions.leaf_counts[index]
     for attribute in range(len(ranking.level_counts)):
         regions.spans[0, attribute].low, regions.spans[0, attribute].high = 0, MISSING
-    for index in range(len(nodes)):  # a node's bounds wait in the place of its first leaf
+    for index in range(len(nodes)):  # a test's bounds are kept in its first leaf's slot
         node, first = nodes[index], regions.first_leaf[index]
         if node.kind == LEAF:
             regions.leaves[first] = index
@@ -93,7 +93,7 @@ def _span_own_rows(
             span = regions.spans[position, attribute]
             span.own_low, span.own_high = span.high, span.low
     for row in range(n_rows):
-        for i in range(reach(tree, ranking.cells, row, reached)):
+        for i in range(reach(tree, ranking.matrix, row, reached)):
             spans = regions.spans[regions.first_leaf[reached.nodes[i]]]
             for attribute in range(n_attributes):
                 rank, span = regions.ranks[row, attribute], spans[attribute]

@@ -1,0 +1,30 @@
+"""The command line. Each command is a module here, which is imported only when it is used."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+
+from occamtree.cli.arguments import make_parser
+from occamtree.errors import InputError
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = make_parser()
+    args, rest = parser.parse_known_args(arguments)
+    if rest and args.command not in ("run", "study"):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    args.snakemake = rest
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}.\n"
+    try:
+        status = import_module(f"occamtree.cli.{args.command}").run(args)
+        sys.stdout.flush()
+        return status or 0
+    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError, MemoryError) as error:
+        print(f"occamtree: {str(error) or 'out of memory'}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

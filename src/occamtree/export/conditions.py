@@ -1,0 +1,124 @@
+"""A branch's condition and a leaf's outcome, as data and in words. Every export uses them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from occamtree.data.table import Attribute, Schema
+from occamtree.trees.tree import CUT, LEAF, LEVELS, Tree, classes_of
+
+
+class Condition(NamedTuple):
+    attribute: int
+    low: float = -np.inf  # a continuous value lies in (low, high]
+    high: float = np.inf
+    levels: frozenset[int] = frozenset()  # a discrete one is among these,
+    negated: bool = True  # or is not
+
+    def meet(self, other: "Condition") -> "Condition":
+        """Both conditions on one attribute, as one."""
+        if self.negated and other.negated:
+            levels = self.levels | other.levels
+        elif self.negated or other.negated:
+            levels = other.levels - self.levels if self.negated else self.levels - other.levels
+        else:
+            levels = self.levels & other.levels
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Condition(self.attribute, low, high, levels, self.negated and other.negated)
+
+
+class Branch(NamedTuple):
+    node: int
+    depth: int  # 0 for a branch of the node that the walk began at
+    condition: Condition
+
+
+class Wording:
+    def __init__(self, tree: Tree, schema: Schema) -> None:
+        self.tree, self.schema = tree, schema
+        # Python's own numbers are several times as quick to read one by one.
+        self.nodes = {name: tree.nodes[name].tolist() for name in tree.nodes.dtype.names or ()}
+        self.classes = classes_of(tree, np.arange(len(tree.nodes))).tolist()
+
+    def is_leaf(self, node: int) -> bool:
+        return bool(self.nodes["kind"][node] == LEAF)
+
+    def children(self, node: int) -> list[tuple[int, Condition]]:
+        nodes = self.nodes
+        kind, attribute, first = nodes["kind"][node], nodes["attribute"][node], nodes["child"][node]
+        if kind == LEAF:
+            return []
+        if kind == CUT:
+            cut = nodes["threshold"][node]
+            conditions = [Condition(attribute, high=cut), Condition(attribute, low=cut)]
+        elif kind == LEVELS:
+            each = (frozenset([level]) for level in range(nodes["arity"][node]))
+            conditions = [Condition(attribute, levels=level, negated=False) for level in each]
+        else:
+            levels = frozenset(
+                self.tree.subsets[nodes["subset"][node] :][: nodes["subset_size"][node]].tolist()
+            )
+            conditions = [Condition(attribute, levels=levels, negated=no) for no in (False, True)]
+        return list(enumerate(conditions, first))
+
+    def branches(self, root: int = 0, most_depth: float = np.inf) -> Iterator[Branch]:
+        """In reading order, at most `most_depth` tests deep."""
+        pending = [Branch(root, -1, Condition(0))]
+        while pending:
+            branch = pending.pop()
+            if branch.depth >= 0:
+                yield branch
+            if branch.depth + 1 < most_depth:
+                below = reversed(self.children(branch.node))
+                pending += [Branch(node, branch.depth + 1, each) for node, each in below]
+
+    def condition(self, condition: Condition) -> str:
+        attribute = self.schema.attributes[condition.attribute]
+        name = printable(attribute.name)
+        if attribute.discrete:
+            return f"{name} {_membership(attribute, condition)}"
+        if condition.low == -np.inf:
+            return f"{name} <= {attribute.text(condition.high)}"
+        if condition.high == np.inf:
+            return f"{name} > {attribute.text(condition.low)}"
+        return f"{attribute.text(condition.low)} < {name} <= {attribute.text(condition.high)}"
+
+    def outcome(self, node: int) -> str:
+        """The prediction, then the training weight and the part of it that is misclassified."""
+        weight, target = self.nodes["weight"][node], self.schema.target
+        if self.nodes["grafted"][node]:
+            counts = "grafted"
+        elif target.discrete:
+            errors = round(weight - self.tree.values[node, self.classes[node]], 2)
+            counts = _amount(weight) + (f"/{_amount(errors)}" if errors else "")
+        else:
+            return f"{rounded(self.tree.values[node, 0])} ({_amount(weight)})"
+        return f"{printable(target.levels[self.classes[node]])} ({counts})"
+
+
+def printable(text: str) -> str:
+    """Line breaks and terminal codes are spelled out, so that a name stays on its line."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def rounded(mean: float) -> str:
+    """Six digits, or all those before the point."""
+    return f"{mean:.0f}" if 1e5 <= abs(mean) < 1e16 else f"{mean:.6g}"
+
+
+def _amount(weight: float) -> str:
+    return f"{weight:.2f}".rstrip("0").rstrip(".")
+
+
+def _membership(attribute: Attribute, condition: Condition) -> str:
+    levels, negated = condition.levels, condition.negated
+    if negated and 0 < len(attribute.levels) - len(levels) <= len(levels):
+        levels, negated = frozenset(range(len(attribute.levels))) - levels, False
+    names = [printable(attribute.levels[level]) for level in sorted(levels)]
+    if len(names) == 1:
+        return f"{'!=' if negated else '='} {names[0]}"
+    quoted = (repr(name) if "," in name else name for name in names)
+    return f"{'not in' if negated else 'in'} {{{', '.join(quoted)}}}"

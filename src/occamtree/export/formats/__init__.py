@@ -1,0 +1,1 @@
+"""The export formats, by the name that `occamtree show --format` takes."""

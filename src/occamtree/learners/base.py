@@ -1,0 +1,75 @@
+"""What all learners share, and the parameters that several have."""
+
+import math
+import os
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from occamtree.checks import Allowed
+from occamtree.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from occamtree.data.table import Table
+    from occamtree.trees.tree import Tree
+
+
+class Parameter(NamedTuple):
+    default: Any
+    help: str
+    allowed: Allowed
+
+
+class Learned(NamedTuple):
+    tree: "Tree"
+    ccp_alpha: float = 0.0  # what CART pruned with
+
+
+def parameter(default: Any, help: str, *choices: object, **bounds: Any) -> Any:
+    """A field of a learner. The estimator, config and command line all take it from here."""
+    about = Parameter(default, help, Allowed(choices, **bounds))
+    return field(default=default, metadata={"parameter": about})
+
+
+def criterion(default: str) -> Any:
+    choices = "gain_ratio", "entropy", "gini", "misclassification"
+    return parameter(default, "How tests are scored.", *choices)
+
+
+def threshold() -> Any:
+    about = "Cut at a training value, or halfway between two."
+    return parameter("observed", about, "observed", "midpoint")
+
+
+def n_jobs() -> Any:
+    about = "Threads, or -1 for all cores. The tree is the same for any number."
+    return parameter(None, about, None, type=int, minimum=-math.inf)
+
+
+def class_weight() -> Any:
+    about = "A weight for each label, or equal totals for all."
+    return parameter(None, about, None, "balanced", type=dict)
+
+
+@dataclass(eq=False, repr=False)
+class Learner:
+    estimator_name: ClassVar[str]  # in Python, in a config and in a saved model
+    family: ClassVar[str]  # the value of --learner
+    task: ClassVar[str] = "classification"
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {each.name: each.metadata["parameter"] for each in fields(cls)}
+
+    def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
+        """Learn from rows of positive weight."""
+        raise NotImplementedError
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is one, -1 is every core, -2 all but one."""
+    if n_jobs == 0:
+        raise InputError("n_jobs must not be 0")
+    n_jobs = int(n_jobs or 1)
+    return n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)

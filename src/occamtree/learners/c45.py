@@ -1,0 +1,59 @@
+"""Quinlan's C4.5 Release 8, with Webb's grafting."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from occamtree.learners import base
+from occamtree.learners.base import Learned, Learner, parameter, thread_count
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from occamtree.data.table import Table
+
+
+@dataclass(eq=False, repr=False)
+class C45(Learner):
+    estimator_name, family = "C45Classifier", "c45"
+
+    criterion: str = base.criterion("gain_ratio")
+    min_cases: float = parameter(
+        2, "The weight that at least two branches of a test must have.", type=float, minimum=1
+    )
+    prune: bool = parameter(True, "Prune by estimated errors, with subtree raising.", True, False)
+    confidence: float = parameter(0.25, "A lower one prunes more.", type=float, maximum=1)
+    graft: str | None = parameter(
+        None, "Webb's grafting of 1996, or of 1999 as in Weka's J48graft.", None, "c45x", "atbop"
+    )
+    threshold: str = base.threshold()
+    n_jobs: int | None = base.n_jobs()
+    class_weight: Any = base.class_weight()
+
+    def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
+        from occamtree.learners.weights import weigh_classes
+        from occamtree.trees.grow.builder import grow
+        from occamtree.trees.grow.criteria import CRITERIA, ENTROPY
+        from occamtree.trees.grow.splitter import GrowthParams
+        from occamtree.trees.prune.error_based import collapse, prune
+
+        table, weights = weigh_classes(table, weights, self.class_weight)
+        threads, many_levels = thread_count(self.n_jobs), 0.3 * float(weights.sum())
+        all_have_many = (table.schema.level_counts >= many_levels).all()
+        params = GrowthParams(
+            criterion=CRITERIA[self.criterion],
+            gain_ratio=self.criterion == "gain_ratio",
+            min_leaf_weight=float(self.min_cases),
+            midpoints=self.threshold == "midpoint",
+            binary=False,
+            mdl_penalty=CRITERIA[self.criterion] == ENTROPY,
+            c45_min_split=True,
+            many_levels=float("inf") if all_have_many else many_levels,
+        )
+        tree = collapse(grow(table, weights, params, threads))
+        if self.prune:
+            tree = prune(tree, table, weights, self.confidence, threads)
+        if self.graft:
+            from occamtree.trees.graft import graft
+
+            tree = graft(tree, table, weights, self.graft)
+        return Learned(tree)

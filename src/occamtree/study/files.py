@@ -1,0 +1,38 @@
+"""The files that stages hand to each other."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from occamtree.files import PathLike
+
+
+class Split(NamedTuple):
+    number: int
+    train: np.ndarray  # row numbers, in file order
+    test: np.ndarray
+
+
+def write_splits(
+    path: PathLike, numbers: range, held_out: Iterator[np.ndarray], n_rows: int
+) -> None:
+    np.savez(path, numbers=numbers, n_rows=n_rows, is_test=[np.packbits(each) for each in held_out])
+
+
+def read_splits(path: PathLike) -> Iterator[Split]:
+    with np.load(path) as file:
+        numbers, n_rows, packed = file["numbers"].tolist(), int(file["n_rows"]), file["is_test"]
+    for number, bits in zip(numbers, packed, strict=True):
+        is_test = np.unpackbits(bits, count=n_rows).view(bool)
+        yield Split(number, (~is_test).nonzero()[0], is_test.nonzero()[0])
+
+
+def write_json(path: PathLike, content: Any) -> None:
+    Path(path).write_text(json.dumps(content) + "\n", "utf-8")
+
+
+def read_json(path: PathLike) -> Any:
+    return json.loads(Path(path).read_bytes())

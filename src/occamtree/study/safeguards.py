@@ -1,0 +1,55 @@
+"""Two things that Snakemake leaves open: runs that overlap, and results it has no record of."""
+
+import os
+import sys
+import uuid
+from pathlib import Path
+from typing import Any
+
+
+def lock(folder: Path) -> None:
+    """Wait for `folder`, and hold it until this process ends.
+
+    Snakemake's own lock outlives a killed run, and two runs that start together can both take it.
+    """
+    if not hasattr(os, "lockf"):
+        raise OSError("the pipeline needs POSIX file locks; on Windows, run it in WSL")
+    (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder / ".snakemake/occamtree.lock", os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        os.lockf(descriptor, os.F_TLOCK, 0)
+    except (BlockingIOError, PermissionError):
+        print(f"occamtree: waiting for another run in {folder.absolute()}", file=sys.stderr)
+        os.lockf(descriptor, os.F_LOCK, 0)
+
+
+class Records:
+    """Whether Snakemake's record of each job's params is about the results that are there.
+
+    It is not if either was lost, copied or restored, and Snakemake would then take old results
+    for current ones. So each run leaves the same random ID with both.
+    """
+
+    def __init__(self, study: str, workflow: Any) -> None:
+        self.start = f".snakemake/metadata/{study}.start"  # an input of the study's first jobs
+        self._ids = Path(f".snakemake/metadata/{study}.run"), Path(f"results/{study}/.run")
+        self._kept = not getattr(workflow.execution_settings, "drop_metadata", False)
+        triggers = {each.name for each in getattr(workflow.dag_settings, "rerun_triggers", [])}
+        start, ours, theirs = (_text(path) for path in (Path(self.start), *self._ids))
+        self.trusted = bool(start and ours) and ours == theirs and {"PARAMS", "INPUT"} <= triggers
+        self.generation = int(start or 0) + (not self.trusted)  # among every job's params
+
+    def start_afresh(self) -> None:
+        Path(self.start).write_text(str(self.generation))
+        self.trusted = True
+        self.renew()
+
+    def renew(self) -> None:
+        text = uuid.uuid4().hex if self.trusted and self._kept else ""
+        for path in self._ids:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+
+
+def _text(path: Path) -> str:
+    return path.read_text() if path.is_file() else ""

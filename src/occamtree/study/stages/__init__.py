@@ -1,1 +1,0 @@
-"""One module for each rule. Its `run` goes from input paths to output paths."""

@@ -1,1 +1,0 @@
-"""Ways to read a tree."""

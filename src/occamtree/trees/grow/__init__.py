@@ -1,0 +1,1 @@
+"""Growing a tree: the one grower that every learner uses."""

@@ -1,0 +1,130 @@
+"""Runs the grower: gives it memory, and shares large subtrees out among threads."""
+
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from occamtree.data.table import Table
+from occamtree.limits import check_limit
+from occamtree.trees.grow.criteria import ENTROPY, log_table
+from occamtree.trees.grow.cuts import cut_scratch
+from occamtree.trees.grow.multiway import level_scratch
+from occamtree.trees.grow.nodes import CAN_SHARE, DONE, NEEDS_ROOM, Workspace, grow_nodes
+from occamtree.trees.grow.partition import Stack
+from occamtree.trees.grow.splitter import Candidates, GrowthParams
+from occamtree.trees.grow.subsets import SubsetScratch, new_subset_scratch
+from occamtree.trees.presort import Ranking
+from occamtree.trees.tree import Tree, blank_tree, compact, enlarged
+
+_LEAST_SHARED_CELLS = 100_000  # handing a smaller subtree to a thread costs more than it saves
+_SHARES_PER_THREAD = 16
+
+Piece = tuple[Tree, list[tuple[int, "Future[Piece]"]]]  # a subtree, and its parts on other threads
+
+
+def grow(table: Table, weights: np.ndarray, params: GrowthParams, threads: int = 1) -> Tree:
+    """Grow a tree on rows of positive weight. It is the same for any number of threads."""
+    if threads == 1 or table.X.size < _LEAST_SHARED_CELLS:
+        stack, ranking = Stack.of(table, weights)
+        tree, _ = _Grower(table, params, ranking).piece(stack)
+        del stack, ranking
+        return compact(tree)
+    least = max(
+        len(table) // (threads * _SHARES_PER_THREAD), _LEAST_SHARED_CELLS // table.X.shape[1]
+    )
+    with ThreadPoolExecutor(threads) as pool:
+        stack, ranking = Stack.of(table, weights, pool.map)
+        root = pool.submit(_Grower(table, params, ranking, pool, least).piece, stack)
+        del stack, ranking
+        return compact(_stitch(root))
+
+
+@dataclass
+class _Grower:
+    table: Table
+    params: GrowthParams
+    ranking: Ranking
+    pool: ThreadPoolExecutor | None = None
+    share_from: int = sys.maxsize
+
+    def __post_init__(self) -> None:
+        target = self.table.schema.target
+        self.n_classes = len(target.levels) if target.discrete else 1
+        self.width = self.n_classes if target.discrete else 2
+        self.most_levels = max(2, int(self.ranking.level_counts.max(initial=0)))
+        check_limit("class weights", self.most_levels * self.width, "an attribute's levels")
+        self.targets = np.empty(0) if target.discrete else np.array(self.table.y, np.float64)
+        needs_logs = self.params.criterion == ENTROPY or not self.params.binary
+        self.logs = log_table(len(self.table) + 1 if needs_logs else 1)
+
+    def piece(self, stack: Stack) -> Piece:
+        """Grow the subtree of the one slice on `stack`."""
+        room = 256 + 2 * self.most_levels
+        tree, used = blank_tree(room, self.width, room), np.array([1, 0])
+        given: list[tuple[int, Future[Piece]]] = []
+        stack.slices.tasks["node"][0] = 0
+        work, subset_scratch = self._workspace(), self._subset_scratch()
+        while True:
+            status, stack.height = grow_nodes(
+                self.params,
+                self.ranking,
+                stack.slices,
+                work,
+                subset_scratch,
+                tree,
+                used,
+                stack.height,
+                self.share_from,
+            )
+            if status == DONE:
+                nodes, values, subsets = tree
+                return Tree(nodes[: used[0]], values[: used[0]], subsets[: used[1]]), given
+            if status == NEEDS_ROOM:
+                stack.make_room()
+            elif status == CAN_SHARE and self.pool:
+                node = int(stack.slices.tasks["node"][0])
+                given.append((node, self.pool.submit(self.piece, stack.split_off_bottom())))
+            else:
+                check_limit("class weights", int(used[0]) * self.width, "the tree's nodes")
+                tree = enlarged(tree, *(3 * used + room))
+
+    def _subset_scratch(self) -> SubsetScratch | None:
+        needed = self.params.binary and (self.ranking.level_counts >= 0).any()
+        return new_subset_scratch(self.most_levels, self.n_classes) if needed else None
+
+    def _workspace(self) -> Workspace:
+        n_rows, n_attributes = self.table.X.shape
+        found = Candidates(
+            np.empty(n_attributes),
+            np.empty(n_attributes),
+            np.empty(n_attributes, np.int64),
+            np.empty(self.n_classes),
+            cut_scratch(n_rows, self.n_classes),
+            level_scratch(self.most_levels, self.n_classes),
+        )
+        by_row = np.empty(n_rows), np.empty(len(self.targets))
+        classes = np.zeros(self.n_classes, np.uint32)
+        return Workspace(self.targets, self.logs, *by_row, classes, np.empty(1), found)
+
+
+def _stitch(root: "Future[Piece]") -> Tree:
+    """Lay the pieces end to end, and copy each one's root over the node that it stands for."""
+    pieces: list[Tree] = []
+    pending, roots, n_nodes, n_subset_levels = [(0, root)], {}, 0, 0
+    while pending:
+        place, future = pending.pop()
+        piece, given = future.result()
+        piece.nodes["child"] += n_nodes
+        piece.nodes["subset"] += n_subset_levels
+        pending += [(n_nodes + node, subtree) for node, subtree in given]
+        roots[place] = n_nodes
+        pieces.append(piece)
+        n_nodes, n_subset_levels = n_nodes + len(piece.nodes), n_subset_levels + len(piece.subsets)
+    tree = blank_tree(n_nodes, pieces[0].values.shape[1], n_subset_levels)
+    for whole, parts in zip(tree, zip(*pieces, strict=True), strict=True):
+        np.concatenate([part.view(np.uint8) for part in parts], out=whole.view(np.uint8))
+    for array in tree.nodes, tree.values:
+        array[list(roots)] = array[list(roots.values())]
+    return tree

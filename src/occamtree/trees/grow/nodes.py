@@ -1,0 +1,203 @@
+"""The compiled loop of the grower: split the node on top of the stack until none is left."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from occamtree.jit import Record, inline, kernel, step
+from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats
+from occamtree.trees.grow.partition import Slices, descend, halve
+from occamtree.trees.grow.splitter import Candidates, GrowthParams, choose_attribute, known_rows
+from occamtree.trees.grow.subsets import SubsetScratch, write_subset
+from occamtree.trees.presort import (
+    Ranking,
+    label_of,
+    midpoint,
+    rank_at_most,
+    rank_of,
+    row_of,
+    value_at,
+)
+from occamtree.trees.tree import CUT, LEVELS, SUBSET, TOLERANCE, Tree, majority_class
+
+DONE, NEEDS_ROOM, NEEDS_NODES, CAN_SHARE = range(4)
+
+_MIDPOINT_ROUNDING = 1e-12
+
+
+class Workspace(NamedTuple):
+    targets: np.ndarray  # by row, for regression
+    logs: np.ndarray
+    weights: np.ndarray  # by row; the fields from here on are one thread's scratch
+    residuals: np.ndarray
+    classes: np.ndarray
+    residual_sum: np.ndarray  # stands in for the class counts in regression
+    found: Candidates
+
+
+@kernel
+def grow_nodes(
+    params: GrowthParams,
+    ranking: Ranking,
+    slices: Slices,
+    work: Workspace,
+    subset_scratch: SubsetScratch | None,
+    tree: Tree,
+    used: np.ndarray,
+    height: int,
+    share_from: int,
+) -> tuple[int, int]:
+    """Grow until done or until Python is needed; return why, and the height of the stack.
+
+    `used` counts the nodes and subset levels taken in `tree`. A pending node of `share_from` rows
+    or more is offered to other threads. Subset tests are compiled only given their scratch.
+    """
+    widest = max(2, len(work.found.levels.codes))
+    while height:
+        task, bottom = slices.tasks[height - 1], slices.tasks[0]
+        if height > 1 and bottom.count == 1 and bottom.end - bottom.start >= share_from:
+            return CAN_SHARE, height
+        if task.count > 1:
+            halved = halve(tree, slices, height)
+            if halved == 0:
+                return NEEDS_ROOM, height
+            height = halved
+        elif used[0] + widest > len(tree.nodes) or used[1] + widest > len(tree.subsets):
+            return NEEDS_NODES, height
+        elif not _split(params, ranking, slices, work, subset_scratch, tree, used, task):
+            height -= 1
+    return DONE, height
+
+
+@step
+def _split(
+    params: GrowthParams,
+    ranking: Ranking,
+    slices: Slices,
+    work: Workspace,
+    subset_scratch: SubsetScratch | None,
+    tree: Tree,
+    used: np.ndarray,
+    task: Record,
+) -> bool:
+    """Describe a node and give it a test; False if it stays a leaf."""
+    node, class_counts, start, end = (
+        tree.nodes[task.node],
+        tree.values[task.node],
+        task.start,
+        task.end,
+    )
+    rows, weights = slices.rows[start:end], slices.weights[start:end]
+    node.weight, unit = _weigh(rows, weights, work.weights)
+    if params.criterion == SQUARED_ERROR:
+        mixed, n_classes = _describe_targets(rows, weights, node.weight, work, class_counts), 1
+        class_counts = work.residual_sum
+    else:
+        n_classes = _describe_classes(rows, weights, work.classes, class_counts)
+        mixed, node.label = n_classes > 1, majority_class(class_counts)
+    if (
+        not mixed
+        or node.weight < 2 * params.min_leaf_weight - TOLERANCE
+        or task.depth >= params.max_depth
+    ):
+        return False
+    classes, found, level_counts = work.classes[:n_classes], work.found, ranking.level_counts
+    stats = NodeStats(
+        params.criterion, node.weight, unit, classes, work.weights, work.residuals, work.logs
+    )
+    best = choose_attribute(
+        params, stats, class_counts, slices.entries, start, end, level_counts, found, subset_scratch
+    )
+    if best < 0:
+        return False
+    column, cut = slices.entries[best, start:end], 0
+    if level_counts[best] < 0:
+        cut, above = rank_of(column[found.cuts[best] - 1]), rank_of(column[found.cuts[best]])
+        node.kind, node.arity = CUT, 2
+        node.threshold = _threshold(ranking, best, cut, above, params.midpoints)
+    elif params.binary:
+        known = known_rows(stats, class_counts, column, found.known_counts)
+        node.kind, node.arity, node.subset = SUBSET, 2, used[1]
+        node.subset_size = write_subset(
+            stats,
+            known,
+            found.levels,
+            subset_scratch,
+            params.min_leaf_weight,
+            tree.subsets[used[1] :],
+        )
+        used[1] += node.subset_size
+    else:
+        node.kind, node.arity = LEVELS, level_counts[best]
+    node.attribute, node.child = best, used[0]
+    used[0] += node.arity
+    for child in range(node.child, used[0]):
+        tree.nodes[child].label = node.label  # an empty branch keeps its parent's class
+    descend(task, node, cut)
+    return True
+
+
+@inline
+def _weigh(rows: np.ndarray, weights: np.ndarray, by_row: np.ndarray) -> tuple[float, bool]:
+    total, unit = 0.0, True
+    for weight in weights:
+        total += weight
+        unit &= weight == 1.0
+    for i in range(0 if unit else len(rows)):
+        by_row[row_of(rows[i])] = weights[i]
+    return total, unit
+
+
+@inline
+def _describe_classes(
+    rows: np.ndarray, weights: np.ndarray, classes: np.ndarray, class_counts: np.ndarray
+) -> int:
+    """Fill in the class weights, list the classes present, and return how many they are."""
+    for i in range(len(rows)):
+        class_counts[label_of(rows[i])] += weights[i]
+    count = 0
+    for label in range(len(class_counts)):
+        if class_counts[label] > 0:
+            classes[count] = label
+            count += 1
+    return count
+
+
+@inline
+def _describe_targets(
+    rows: np.ndarray, weights: np.ndarray, total: float, work: Workspace, moments: np.ndarray
+) -> bool:
+    """Fill in the mean, the variance and the residuals; False if all targets are equal.
+
+    Residuals are standardised, so that gains and their ties do not depend on the target's unit.
+    """
+    origin, offset, reach = work.targets[row_of(rows[0])], 0.0, 0.0
+    for i in range(len(rows)):
+        distance = work.targets[row_of(rows[i])] - origin
+        offset += weights[i] * distance
+        reach = max(reach, abs(distance))
+    offset /= total
+    moments[0] = origin + offset
+    if reach == 0:
+        return False
+    squares = 0.0
+    for i in range(len(rows)):
+        squares += weights[i] * ((work.targets[row_of(rows[i])] - origin - offset) / reach) ** 2
+    deviation = reach * math.sqrt(squares / total)
+    moments[1], work.residual_sum[0] = deviation * deviation, 0.0
+    for i in range(len(rows)):
+        residual = weights[i] * (work.targets[row_of(rows[i])] - origin - offset) / deviation
+        work.residuals[row_of(rows[i])] = residual
+        work.residual_sum[0] += residual
+    return True
+
+
+@inline
+def _threshold(ranking: Ranking, attribute: int, below: int, above: int, midway: bool) -> float:
+    """The midpoint of a cut, or the greatest training value that is not above it."""
+    middle = midpoint(value_at(ranking, attribute, below), value_at(ranking, attribute, above))
+    if midway:
+        return middle
+    most = middle + _MIDPOINT_ROUNDING * abs(middle)
+    return value_at(ranking, attribute, rank_at_most(ranking, attribute, most, below, above)) + 0.0

@@ -1,0 +1,37 @@
+"""Type a data file's columns, and drop the rows and columns that the study leaves out."""
+
+from pathlib import Path
+from typing import Any
+
+from occamtree.data.prepare import describe, prepare
+from occamtree.data.spreadsheet import write_csv
+from occamtree.errors import InputError
+from occamtree.files import sha256
+from occamtree.study.files import write_json
+
+_MOST_CLASSES_PER_ROW = 0.5
+
+
+def run(
+    download: list[str],
+    table: str,
+    rows: str,
+    about: str,
+    path: str | None,
+    checksums: list[str],
+    options: dict[str, Any],
+) -> None:
+    file = Path(path or download[0]).expanduser()
+    cleaned, frame, notes = prepare(file, unused_levels=False, **options)
+    if sha256(file) != checksums[0]:
+        raise InputError(f"{file} changed while the study ran; run it again")
+    target = cleaned.schema.target
+    if len(target.levels) > max(20, _MOST_CLASSES_PER_ROW * len(cleaned)):
+        raise InputError(
+            f"{file}: the target {target.name!r} has {len(target.levels):,} classes in "
+            f"{len(cleaned):,} rows; if it is a quantity, set task to regression"
+        )
+    cleaned.save(table)
+    with Path(rows).open("wb") as output:
+        write_csv(frame, output)
+    write_json(about, {"rows": len(cleaned), "schema": describe(cleaned.schema), "notes": notes})

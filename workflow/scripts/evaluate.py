@@ -1,0 +1,53 @@
+"""Gather one model's errors, size and complexity for each split."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from occamtree.complexity.blocks import block_numbers
+from occamtree.complexity.fit import Fit
+from occamtree.complexity.measures import measure_named
+from occamtree.data.table import Table
+from occamtree.models.model import error_of
+from occamtree.study.files import read_json, read_splits, write_json
+from occamtree.study.tree_archive import read_models
+
+
+def run(
+    table: str,
+    splits: str,
+    trees: str,
+    measured: list[str],
+    scores: str,
+    dataset: str,
+    name: str,
+    measures: list[str],
+) -> None:
+    """`measured` are the outputs of the stages that compute measures of their own."""
+    data, records = Table.load(table), []
+    error = "error" if data.schema.target.discrete else "rmse"
+    own = {each: measure_named(each) for each in measures if each != "nodes"}
+    own = {each: measure for each, measure in own.items() if measure.function}
+    earlier = [read_json(p / "sizes.json" if p.is_dir() else p) for p in map(Path, measured)]
+    models = read_models(trees, data.schema)
+    for split, model, *known in zip(read_splits(splits), models, *earlier, strict=True):
+        unlabelled, losses = data.X[split.test], model.losses(data)
+        blocks = block_numbers(model.leaves(unlabelled))
+        record = {
+            "dataset": dataset,
+            "model": name,
+            "split": split.number,
+            "n_train": len(split.train),
+            "n_test": len(split.test),
+            f"train_{error}": error_of(losses[split.train]),
+            f"test_{error}": error_of(losses[split.test]),
+            "nodes": model.get_n_nodes(),
+            "blocks": int(blocks.max()) + 1,
+            "partition": "p" + hashlib.sha256(blocks.astype(np.int64).data).hexdigest()[:15],
+        }
+        if own:
+            fit = Fit(model, data.take(split.train), unlabelled)
+            record |= {each: fit.measure(measure) for each, measure in own.items()}
+        records.append(record | {key: value for each in known for key, value in each.items()})
+    write_json(scores, records)

@@ -1,0 +1,24 @@
+"""Cross-validate a model within each split's training rows."""
+
+from typing import Any
+
+import numpy as np
+
+from occamtree.data.splits import fold
+from occamtree.data.table import Table
+from occamtree.models.fit import fit_configured
+from occamtree.models.model import error_of
+from occamtree.study.files import read_splits, write_json
+
+FOLDS = 5
+
+
+def run(table: str, splits: str, errors: str, learner: dict[str, Any], seed: int) -> None:
+    data, records = Table.load(table), []
+    for split in read_splits(splits):
+        training, losses = data.take(split.train), []
+        for number in range(FOLDS):
+            held = fold(len(training), seed, split.number * FOLDS + number, FOLDS)
+            losses.append(fit_configured(learner, training.take(~held)).losses(training.take(held)))
+        records.append({"split": split.number, "cv_error": error_of(np.concatenate(losses))})
+    write_json(errors, records)
