@@ -1,19 +1,22 @@
+import subprocess
+import sys
 from pathlib import Path
-
-import pytest
 
 from occamtree.fingerprint import dependencies
 
 SOURCE = Path(__file__).parents[1] / "src"
-LAYERS = {
-    "data": 1,
-    "trees": 2,
-    "complexity": 3,
-    "study": 4,
-    "estimators": 4,
-    "commands": 5,
-    "cli": 6,
-}
+ORDER = [
+    "data",
+    "trees",
+    "learners",
+    "models",
+    "export",
+    "complexity",
+    "study",
+    "estimators",
+    "cli",
+]
+LAYERS = {package: layer for layer, package in enumerate(ORDER, 1)}
 MODULES = [
     ".".join(path.relative_to(SOURCE).with_suffix("").parts)
     for path in SOURCE.glob("occamtree/**/[!_]*.py")
@@ -36,6 +39,7 @@ def test_imports_point_one_way():
     assert not upward
 
 
-@pytest.mark.parametrize("module", ["occamtree.study.plan", "occamtree.study.report"])
-def test_what_must_start_quickly_needs_no_numerical_library(module):
-    assert not dependencies(module) & {"numpy", "pandas", "numba", "sklearn", "scipy"}
+def test_reading_a_config_loads_no_numerical_library():
+    script = "import sys, occamtree.study.plan, occamtree.cli.run; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "pandas", "numba", "sklearn", "scipy"} & set(loaded)

@@ -9,18 +9,17 @@ import pytest
 import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
-from occamtree.trees.from_sklearn import from_scikit_learn, learn_with_scikit_learn
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 from support.tables import random_table, same_partition
 
 from occamtree import CARTClassifier, blocks, blocks_text, k_complexity
-from occamtree.complexity.blocks import Lines
 from occamtree.complexity.compressors import COMPRESSORS
-from occamtree.complexity.measures import COMPRESSOR_NAMES
+from occamtree.complexity.lines import Lines
 from occamtree.data.table import Attribute
-from occamtree.trees.route import apply, predict_classes
+from occamtree.models.from_sklearn import fit_sklearn, tree_of
+from occamtree.trees.route import apply, predict_classes, predict_values
 
 
 class Fixed:
@@ -52,7 +51,7 @@ def test_the_papers_encoding_rounds_to_single_precision():
     st.lists(st.floats(allow_nan=False, allow_infinity=False) | st.floats(-1e11, 1e11), min_size=1)
 )
 def test_exact_numbers_are_the_shortest_that_read_back(values):
-    text = Lines([Attribute("a")], [np.array(values)], "exact").text(np.arange(len(values)))
+    text = Lines([(Attribute("a"), np.array(values))], "exact").text([np.arange(len(values))])
     assert text.decode().split() == [repr(value + 0.0).removesuffix(".0") for value in values]
 
 
@@ -66,7 +65,7 @@ def test_every_compressor_is_lossless():
         zstandard.decompress,
         pyppmd.decompress,
     ]
-    for name, read in zip(COMPRESSOR_NAMES, readers, strict=True):
+    for name, read in zip(COMPRESSORS, readers, strict=True):
         assert read(COMPRESSORS[name].compress(text)) == text
 
 
@@ -85,14 +84,14 @@ def test_any_model_with_apply_is_measured():
 
 def test_text_beyond_the_window_is_not_measured_silently():
     X = np.random.default_rng(0).random((1000, 3))
-    with pytest.warns(UserWarning, match="window of gzip"):
+    with pytest.warns(UserWarning, match="window of the compressor"):
         k_complexity(Fixed(*[0] * 1000), X, compressor="gzip")
 
 
 def test_a_scikit_learn_tree_keeps_its_paths_even_at_its_thresholds():
     table = random_table(0, 300, 3, level_counts=(-1,) * 4)
     fitted = DecisionTreeClassifier(random_state=0).fit(table.X, table.y)
-    tree = from_scikit_learn(fitted.tree_)
+    tree = tree_of(fitted, table.schema)
     edges = np.concatenate(
         [fitted.tree_.threshold, tree.nodes["threshold"], np.nextafter(tree.nodes["threshold"], 9)]
     )
@@ -103,4 +102,19 @@ def test_a_scikit_learn_tree_keeps_its_paths_even_at_its_thresholds():
 
 def test_scikit_learn_learns_from_levels_too():
     table = random_table(0, 200, 3, level_counts=(-1, 7, -1, -1, -1, 4))
-    assert (predict_classes(learn_with_scikit_learn(table), table.X) == table.y).all()
+    model = fit_sklearn("sklearn.tree:DecisionTreeClassifier", {}, table)
+    assert (model.outputs(table.X) == table.y).all()
+    assert (predict_classes(model.tree, table.X) == table.y).all()
+
+
+def test_a_scikit_learn_regression_tree_is_converted_too():
+    table = random_table(0, 200, 0)
+    model = fit_sklearn("sklearn.tree:DecisionTreeRegressor", {"max_depth": 3}, table)
+    converted = predict_values(model.tree, table.X, classify=False)[:, 0]
+    np.testing.assert_allclose(converted, model.outputs(table.X))
+
+
+def test_a_forest_counts_the_nodes_of_all_its_trees():
+    table = random_table(0, 200, 3)
+    model = fit_sklearn("sklearn.ensemble:RandomForestClassifier", {"n_estimators": 4}, table)
+    assert model.get_n_nodes() == sum(each.tree_.node_count for each in model.fitted)

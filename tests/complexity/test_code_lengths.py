@@ -7,15 +7,16 @@ from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
 
 from occamtree import C45Classifier, CARTClassifier, k_complexity, select_tree
-from occamtree.complexity.code_lengths import MEASURES_OF_TREES, Training, label_bits
+from occamtree.complexity.code_lengths import label_bits
+from occamtree.complexity.fit import Fit
+from occamtree.complexity.measures import MEASURES
+from occamtree.data.table import Table
 
 
 def bits(measure, model, X, y):
     fitted = model.fit(X, y).model_
-    training = Training(
-        model._matrix(X), fitted.schema.level_counts, model.apply(X), np.array(y), len(set(y))
-    )
-    return MEASURES_OF_TREES[measure](fitted.tree, training)
+    training = Table(fitted.schema, fitted.encode(X), np.array(y))
+    return Fit(fitted, training).measure(MEASURES[measure])
 
 
 def test_labels_are_coded_one_after_another():

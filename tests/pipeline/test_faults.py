@@ -12,21 +12,11 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from support.pipeline import FROM_CLEAN, FROM_GRAFT, TIMEOUT, Folder, append, differing, snakemake
+from support.pipeline import FROM_CLEAN, TIMEOUT, Folder, snakemake
 
 pytestmark = pytest.mark.slow
 
 STUDY = {"study": "faults", "datasets": ["iris", "credit"], "splits": 30, "chunk": 15}
-INTERMEDIATES = [
-    "../downloads/*/iris.data",
-    "data/iris/table.npz",
-    "splits/iris/0-3.npz",
-    "trees/iris/c45/0-3.npz",
-    "trees/iris/c45x/0-3.npz",
-    "blocks/iris/c45/test/0-3/2.txt",
-    "blocks/iris/c45/test/0-3/2.txt.Z",
-    "evaluations/iris/c45x/0-3.json",
-]
 
 
 @pytest.fixture(scope="module")
@@ -37,10 +27,6 @@ def seeds(tmp_path_factory, small):
         start = time.monotonic()
         folder.run()
     return *folders, time.monotonic() - start
-
-
-def halve(path):
-    os.truncate(path, path.stat().st_size // 2)
 
 
 @pytest.mark.parametrize("number", range(20))
@@ -89,35 +75,28 @@ def test_a_full_disk_fails_clearly_and_leaves_no_wrong_result(empty, small, free
     assert empty.files() == small.files()
 
 
-@pytest.mark.parametrize("damage", [os.unlink, halve])
-@pytest.mark.parametrize("pattern", [*INTERMEDIATES, "summary.csv", "table.md"])
-def test_a_deleted_or_truncated_file_is_made_again(finished, small, pattern, damage):
-    (path,) = finished.results.glob(pattern)
-    content = path.read_bytes()
-    damage(path)
-    finished.run()
-    assert path.read_bytes() == content
-    assert differing(finished.files(), small.files()) == []
-
-
-def test_damage_reruns_no_earlier_stage(finished):
-    halve(finished.results / "trees/iris/c45x/0-3.npz")
-    assert finished.run().rules == FROM_GRAFT
-
-
-def test_an_edited_table_is_set_aside_and_not_lost(finished, small):
-    append(finished.results / "table.md", "My remarks.\n")
-    assert "table.md.changed" in finished.run().stderr
-    assert (finished.results / "table.md.changed").read_text("utf-8").endswith("My remarks.\n")
-    assert differing(finished.files(), small.files()) == []
-
-
-@pytest.mark.parametrize("damage", [os.unlink, halve])
-def test_a_file_is_not_trusted_when_its_seal_is_damaged_too(finished, small, damage):
-    halve(finished.results / "summary.csv")
-    damage(finished.results / "logs/aggregate.json")
+@pytest.mark.parametrize("name", ["summary.csv", "table.md", "figures/tree.svg"])
+def test_a_deleted_final_file_is_made_again(finished, small, name):
+    (finished.results / name).unlink()
     finished.run()
     assert finished.files() == small.files()
+
+
+@pytest.mark.parametrize("folder", ["data", "splits", "trees", "texts", "blocks", "evaluations"])
+def test_a_change_is_seen_through_deleted_intermediates(finished, empty, folder):
+    shutil.rmtree(finished.results / folder)
+    for each in finished, empty:
+        each.run(learners={"c45": {"min_cases": 9}})
+    assert finished.files() == empty.files()
+
+
+def test_one_file_asked_for_is_current_though_the_records_are_lost(empty, small):
+    empty.run(seed=1)
+    shutil.rmtree(empty.path / ".snakemake")
+    empty.run("--", "results/small/summary.csv")
+    assert empty.files()["summary.csv"] == small.files()["summary.csv"]
+    empty.run()
+    assert empty.files() == small.files()
 
 
 @pytest.mark.parametrize("lost", [".snakemake", ".snakemake/metadata"])

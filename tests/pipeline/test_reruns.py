@@ -26,10 +26,10 @@ def test_a_change_of_compressor_retrains_nothing(finished, small):
 
 
 def test_an_edit_to_a_compiled_callee_of_graft_really_runs_and_spares_train(finished, tmp_path):
-    package = finished.use_own_project(tmp_path / "project")
+    project = finished.use_own_project(tmp_path / "project")
     grown, grafted = ("iris", "c45", "nodes"), ("iris", "c45x", "nodes")
     before = finished.means()
-    append(package / "trees/graft/evidence.py", NO_REGION_IS_GOOD_ENOUGH)
+    append(project / "src/occamtree/trees/graft/evidence.py", NO_REGION_IS_GOOD_ENOUGH)
     outcome = finished.run()
     assert outcome.rules == FROM_GRAFT
     assert not any("/c45/" in job for job in outcome.jobs)
@@ -37,8 +37,8 @@ def test_an_edit_to_a_compiled_callee_of_graft_really_runs_and_spares_train(fini
 
 
 def test_an_edit_to_the_report_reruns_only_it(finished, tmp_path):
-    package = finished.use_own_project(tmp_path / "project")
-    append(package / "study/report/templates/answer.txt", "A last word.\n")
+    project = finished.use_own_project(tmp_path / "project")
+    append(project / "src/occamtree/study/report/templates/answer.txt", "A last word.\n")
     outcome = finished.run()
     assert outcome.jobs == {"report"}
     assert "A last word." in outcome.stdout
@@ -54,7 +54,7 @@ def test_a_moved_and_touched_checkout_retrains_nothing(finished, tmp_path):
     finished.use_own_project(tmp_path / "moved")
     for path in (tmp_path / "moved").rglob("*"):
         os.utime(path)
-    assert finished.run().jobs <= {"report"}  # Snakemake judges a script by its time
+    assert finished.run().jobs == set()
 
 
 def test_touching_the_results_reruns_nothing(finished):

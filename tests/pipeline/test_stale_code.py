@@ -1,8 +1,6 @@
 """An edit to a module, or an upgrade of a library, reruns the stages that use it."""
 
 import ast
-import json
-import sys
 
 import pytest
 from support.pipeline import (
@@ -20,62 +18,27 @@ from support.pipeline import (
     append,
 )
 
-from occamtree.fingerprint import dependencies, version
+from occamtree.fingerprint import dependencies, locate, version
 
 pytestmark = pytest.mark.slow
 
 # A download is named by its checksum, so no code can change it.
-STAGES = {
-    path.stem: f"occamtree.study.stages.{path.stem}"
-    for path in CHECKOUT.glob("src/occamtree/study/stages/[!_]*.py")
-    if path.stem != "download"
-} | {"report": "occamtree.study.report"}
+STAGES = {p.stem: p for p in CHECKOUT.glob("workflow/scripts/*.py") if p.stem != "download"}
 EVERY_STAGE = SMALL | {"selection": ["cv_error", "mdl"], "prediction": ["difference"]}
 RERUNS = {
-    "clean": ("data/prepare.py", FROM_CLEAN | {"validate", "predict"}),
-    "split": ("study/stages/split.py", FROM_SPLIT | {"validate", "predict"}),
-    "train": ("trees/learn.py", FROM_TRAIN | {"validate", "predict"}),
-    "graft": ("trees/graft/__init__.py", FROM_GRAFT | {"validate"}),
-    "validate": ("study/stages/validate.py", FROM_EVALUATE | {"validate"}),
-    "serialize": ("study/stages/serialize.py", FROM_SERIALIZE),
-    "compress": ("complexity/compressors.py", FROM_COMPRESS | {"predict"}),
-    "predict": ("complexity/nearest_block.py", SUMMARIES | {"predict"}),
-    "evaluate": ("complexity/code_lengths.py", FROM_EVALUATE),
-    "aggregate": ("study/stages/aggregate.py", SUMMARIES),
-    "illustrate": ("trees/export/svg.py", {"illustrate", "report"}),
-    "report": ("study/report/wording.py", {"report"}),
+    "clean": ("src/occamtree/data/prepare.py", FROM_CLEAN | {"validate", "predict"}),
+    "split": ("workflow/scripts/split.py", FROM_SPLIT | {"validate", "predict"}),
+    "train": ("src/occamtree/learners/c45.py", FROM_TRAIN | {"validate", "predict"}),
+    "graft": ("src/occamtree/trees/graft/__init__.py", FROM_GRAFT | {"validate"}),
+    "validate": ("workflow/scripts/validate.py", FROM_EVALUATE | {"validate"}),
+    "serialize": ("workflow/scripts/serialize.py", FROM_SERIALIZE),
+    "compress": ("src/occamtree/complexity/compressors.py", FROM_COMPRESS | {"predict"}),
+    "predict": ("src/occamtree/complexity/nearest_block.py", SUMMARIES | {"predict"}),
+    "evaluate": ("src/occamtree/complexity/code_lengths.py", FROM_EVALUATE),
+    "aggregate": ("workflow/scripts/aggregate.py", SUMMARIES),
+    "illustrate": ("src/occamtree/export/formats/svg.py", {"illustrate", "report"}),
+    "report": ("src/occamtree/study/report/wording.py", {"report"}),
 }
-
-RECORD_EACH_CALL = """
-
-def run_stage(name, inputs, outputs, params, log, run_stage=run_stage):
-    import pickle
-    settings = {key: value for key, value in params.items() if key != "code"}
-    call = pickle.dumps(_paths(inputs) | _paths(outputs) | settings)
-    Path(f"{name.removeprefix('stages.')}.call").write_bytes(call)
-    run_stage(name, inputs, outputs, params, log)
-"""
-REPLAY_AND_LIST_MODULES = """
-import importlib, json, pickle, sys
-importlib.import_module(sys.argv[1]).run(**pickle.load(open(sys.argv[2], "rb")))
-print(json.dumps([m.__file__ for name, m in sys.modules.items() if name.startswith("occamtree")]))
-"""
-EDIT_EACH_MODULE_AND_LIST_STAGES = """
-import importlib, json, pathlib, sys
-import occamtree.fingerprint as module
-
-def fingerprints():
-    fresh = importlib.reload(module)
-    return {stage: fresh.fingerprint(name) for stage, name in json.loads(sys.argv[1]).items()}
-
-before, noticed = fingerprints(), {}
-for path in pathlib.Path(module.__file__).parent.rglob("*.py"):
-    source = path.read_bytes()
-    path.write_bytes(source + b"# edited")
-    noticed[str(path)] = [stage for stage, now in fingerprints().items() if now != before[stage]]
-    path.write_bytes(source)
-print(json.dumps(noticed))
-"""
 
 
 @pytest.fixture(scope="module")
@@ -85,28 +48,21 @@ def base(tmp_path_factory):
     return folder
 
 
-def has_code(path):
-    return len(ast.parse(path.read_bytes()).body) > 1  # more than a docstring
+def parsed_imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                member = f"{node.module}.{alias.name}"
+                yield member if member.startswith("occamtree") and locate(member) else node.module
 
 
-@pytest.mark.usefixtures("base")  # so that there is compiled code to copy
-def test_fingerprints_cover_the_modules_that_each_stage_loads_and_no_others(tmp_path):
-    folder = Folder(tmp_path / "work", EVERY_STAGE)
-    package = folder.use_own_project(tmp_path / "project")
-    append(package / "study/jobs.py", RECORD_EACH_CALL)
-    folder.run(cores=1)
-
-    def python(*arguments):
-        return json.loads(folder.succeed([sys.executable, "-c", *arguments]).stdout)
-
-    modules = {str(path) for path in package.rglob("*.py") if has_code(path)}
-    modules.remove(str(package / "__init__.py"))  # it only names the public classes
-    readers = {str(path) for path in package.glob("data/read/*.py")}  # loaded by a file's format
-    noticed = python(EDIT_EACH_MODULE_AND_LIST_STAGES, json.dumps(STAGES))
-    for stage, name in sorted(STAGES.items(), key=lambda each: each[0] == "serialize"):
-        loaded = modules & set(python(REPLAY_AND_LIST_MODULES, name, f"{stage}.call"))
-        covered = {module for module in modules if stage in noticed[module]}
-        assert covered == loaded | (readers & modules if stage == "clean" else set()), stage
+def test_the_fingerprint_finds_every_import_that_pythons_parser_does():
+    for path in [*CHECKOUT.glob("src/occamtree/**/*.py"), *STAGES.values()]:
+        found = dependencies(path)
+        for name in parsed_imports(path):
+            assert (name if name.startswith("occamtree") else name.partition(".")[0]) in found, path
 
 
 @pytest.mark.parametrize("stage", sorted(STAGES))
@@ -118,9 +74,9 @@ def test_an_edit_reruns_the_stages_that_use_the_module_and_no_earlier_ones(base,
 
 
 def test_each_library_that_a_stage_imports_has_a_version_to_watch():
-    names = {name for stage in STAGES.values() for name in dependencies(stage)}
+    names = {name for stage in STAGES.values() for name in dependencies(stage) - {stage}}
     libraries = {name for name in names if not name.startswith("occamtree")}
-    assert {"numba", "ncompress", "zlib", "python"} < libraries
+    assert {"numba", "ncompress", "zlib", "json"} < libraries
     assert [name for name in libraries if version(name) == "absent"] == []
 
 

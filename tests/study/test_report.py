@@ -1,15 +1,11 @@
 """The report's words follow the numbers."""
 
+import pandas as pd
 import pytest
 
 from occamtree.study.report.findings import prediction, selection
-from occamtree.study.report.results import Results
-from occamtree.study.report.wording import answer
+from occamtree.study.report.wording import headline as headline_of
 from occamtree.study.statistics import support_share
-
-
-def results_of(**tables):
-    return Results({"summary": [], "occam": []} | tables, {}, {}, {"compressor": "compress"})
 
 
 def verdict(dataset, supports, contradicts):
@@ -40,7 +36,7 @@ def verdict(dataset, supports, contradicts):
         ([(0, 0)], "every split is a tie"),
         (
             [(60, 5), (10, 10)],
-            "On 1 of 2 data sets, the tree with fewer nodes tends to predict better",
+            "On 1 of 2 data sets, the tree with the smaller number of nodes tends to predict better",
         ),
         ([(5, 60)], "tends to predict worse"),
         ([(60, 5), (5, 60)], "better on set0, and worse on set1"),
@@ -49,7 +45,7 @@ def verdict(dataset, supports, contradicts):
 )
 def test_the_headline_follows_the_votes(votes, headline):
     rows = [verdict(f"set{number}", *each) for number, each in enumerate(votes)]
-    assert headline in answer(results_of(occam=rows)).headline
+    assert headline in headline_of(pd.DataFrame(rows))
 
 
 @pytest.mark.parametrize(("regret", "headline"), [(1, "by mml comes nearest"), (3, "No measure")])
@@ -58,11 +54,11 @@ def test_selection_is_credited_only_if_it_beats_chance(regret, headline):
         {"measure": name, "regret": each, "low": 0, "high": 0}
         for name, each in [("random", 2), ("mml", regret)]
     ]
-    assert headline in selection(results_of(selection=rows))[0]
+    assert headline in selection(pd.DataFrame(rows))[0]
 
 
 @pytest.mark.parametrize(("accuracy", "headline"), [(70, "less accurate"), (95, "at least as")])
 def test_prediction_is_set_against_the_tree(accuracy, headline):
     scores = {"ncd": accuracy, "tree": 90, "majority": 50, "nearest_neighbour": 85}
     rows = [{"method": name, "accuracy": each, "tie_rate": 0} for name, each in scores.items()]
-    assert headline in prediction(results_of(prediction=rows))[0]
+    assert headline in prediction(pd.DataFrame(rows))[0]

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from occamtree.study.records import read_json, read_splits
-from occamtree.study.stages import compress, evaluate, predict, serialize, split, train, validate
-from occamtree.trees.learn import CART
-from support.tables import random_table
 
-from occamtree.complexity.measures import MEASURES, compression_of, sees_test_labels
-from occamtree.study.tree_archive import read_trees, write_trees
+from occamtree.complexity.measures import MEASURES, TEST_ROWS
+from occamtree.models.fit import fit_model
+from occamtree.study.files import read_json, read_splits
+from occamtree.study.tree_archive import read_models, write_models
+from workflow.scripts import compress, evaluate, predict, serialize, split, train, validate
 
 LEARNER = {"estimator": "C45Classifier"}
 DISTANCES = ["difference", "ratio", "relative", "ncd"]
@@ -24,19 +23,16 @@ def one_split(folder, table):
     split.run(data, splits, "0-0", {"seed": 0, "train_fraction": 0.8})
     train.run(*files, LEARNER)
     measured = [folder / "cv.json"]
-    validate.run(data, splits, measured[0], LEARNER, "c45x", 0)
+    validate.run(data, splits, measured[0], LEARNER | {"graft": "c45x"}, 0)
     for rows in "test", "train", "unlabelled":
-        (index := folder / rows / "index.json").parent.mkdir()
-        serialize.run(*files, index, rows, "exact")
+        serialize.run(*files, folder / "texts.zip", rows, "exact")
         own = {
-            name: c[0]
-            for name in MEASURES
-            if (c := compression_of(name, "compress")) and c[1] == rows
+            name: m.compressor for name, m in MEASURES.items() if m.compressor and m.sees == rows
         }
-        measured.append(folder / rows / "sizes.json")
-        compress.run(index, measured[-1], own, "compress", 0)
+        measured.append(folder / rows)
+        compress.run(folder / "texts.zip", measured[-1], own, "compress", 0)
     evaluate.run(*files, measured, folder / "figures.json", "data", "model", list(MEASURES))
-    rows, tree = next(read_splits(splits)), next(read_trees(trees))
+    rows, tree = next(read_splits(splits)), next(read_models(trees, table.schema))
     found = predict.predict_all(
         tree, table.take(rows.train), table.X[rows.test], DISTANCES, "compress", "exact"
     )
@@ -52,7 +48,7 @@ def test_permuting_test_labels_changes_no_selection_and_no_prediction(tmp_path):
     _, permuted, predicted_again = one_split(tmp_path / "permuted", replace(table, y=y))
     changed = {name for name in MEASURES if figures[name] != permuted[name]}
     assert "k_complexity" in changed
-    assert all(map(sees_test_labels, changed))
+    assert all(MEASURES[name].sees == TEST_ROWS for name in changed)
     np.testing.assert_equal(predicted, predicted_again)
     for score in read_json(tmp_path / "permuted/scores.json"):
         assert score["accuracy"] == pytest.approx(
@@ -62,10 +58,9 @@ def test_permuting_test_labels_changes_no_selection_and_no_prediction(tmp_path):
 
 def test_trees_survive_a_file_of_several_batches(tmp_path):
     table = random_table(0, 20_000, 0, level_counts=(-1, -1, 30))
-    trees = [
-        CART("squared_error", depth).learn(table, np.ones(len(table)))
-        for depth in (None, 3, None, None, 2)
-    ]
-    write_trees(tmp_path / "trees.npz", trees)
+    depths = None, 3, None, None, 2
+    models = [fit_model("CARTRegressor", {"max_depth": depth}, table) for depth in depths]
+    write_models(tmp_path / "trees.npz", models)
     assert "nodes_1" in np.load(tmp_path / "trees.npz")
-    np.testing.assert_equal(list(read_trees(tmp_path / "trees.npz")), trees)
+    read = read_models(tmp_path / "trees.npz", table.schema)
+    np.testing.assert_equal([each.tree for each in read], [each.tree for each in models])

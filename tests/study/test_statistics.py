@@ -1,23 +1,25 @@
+import math
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from occamtree.study.stages.aggregate import verdict
-from occamtree.study.stages.compress import reorderings
 from scipy import stats
 
 from occamtree.data.splits import fold, holdout
 from occamtree.study.statistics import corrected_mean, holm, regrets, support_share
+from occamtree.study.summaries import verdict
+from workflow.scripts.compress import reorderings
 
 
 @given(st.integers(0, 300), st.integers(0, 300))
-def test_the_exact_test_and_interval_match_scipy(supports, contradicts):
-    ours = support_share(supports, contradicts)
-    if not supports + contradicts:
-        assert ours[1:] == (0, 1, 1)
-        return
-    theirs = stats.binomtest(supports, supports + contradicts)
-    assert ours == pytest.approx((theirs.statistic, *theirs.proportion_ci(), theirs.pvalue))
+def test_the_exact_test_and_interval_follow_their_definitions(supports, contradicts):
+    n, (_, low, high, p_value) = supports + contradicts, support_share(supports, contradicts)
+    tail = sum(math.comb(n, k) for k in range(min(supports, contradicts) + 1)) / 2**n
+    assert p_value == pytest.approx(min(1, 2 * tail))
+    assert stats.binom.sf(supports - 1, n, low) == pytest.approx(0.025 if supports else 1)
+    assert stats.binom.cdf(supports, n, high) == pytest.approx(0.025 if contradicts else 1)
 
 
 def test_the_corrected_mean_is_a_t_test_with_a_wider_variance():
@@ -52,6 +54,7 @@ def test_the_error_itself_always_supports_the_razor_and_noise_half_the_time():
         }
         for _ in range(2)
     ]
+    models = list(map(pd.DataFrame, models))
     perfect, noise = verdict(*models, "test_error"), verdict(*models, "noise")
     assert (perfect["support_share"], perfect["holds"]) == (1, n)
     assert noise["support_share"] == pytest.approx(0.5, abs=0.03)

@@ -12,7 +12,7 @@ import yaml
 
 CHECKOUT = Path(__file__).parents[2]
 SMALL = {"study": "small", "datasets": ["iris"], "splits": 4}
-TIMEOUT = 600  # only so that a hang ends
+TIMEOUT = 300  # only so that a hang ends
 
 SUMMARIES = {"aggregate", "report"}
 FROM_EVALUATE = {"evaluate", *SUMMARIES}
@@ -29,7 +29,7 @@ class Outcome:
     status: int
     stdout: str
     stderr: str
-    jobs: set[str]  # those that finished, such as train/iris/c45/0-3
+    jobs: set[str]  # those that ran, such as train/iris/c45/0-3
 
     @property
     def rules(self):
@@ -61,7 +61,7 @@ class Folder:
             shutil.copytree(CHECKOUT / name, project / name)
         shutil.copy2(CHECKOUT / "Snakefile", project)
         self.import_first(project / "src")
-        return project / "src/occamtree"
+        return project
 
     def command(self, *options, cores=2, **changes):
         """`occamtree run` on this folder's config, with `changes` for this run alone."""
@@ -73,13 +73,13 @@ class Folder:
         return subprocess.Popen(command, cwd=self.path, env=self.environment, **pipes | options)
 
     def attempt(self, command, **options):
-        before = self._seals()
+        before = self._logs()
         process = self.start(command, **options)
         try:
             stdout, stderr = process.communicate(timeout=TIMEOUT)
         finally:
             process.kill()
-        jobs = {job for job, _ in self._seals() - before}
+        jobs = {job for job, _ in self._logs() - before}
         return Outcome(process.returncode, stdout, stderr, jobs)
 
     def succeed(self, command):
@@ -90,21 +90,22 @@ class Folder:
     def run(self, *options, **changes):
         return self.succeed(self.command(*options, **changes))
 
-    def _seals(self):
+    def _logs(self):
         return {
-            (str(seal.relative_to(logs).with_suffix("")), seal.stat().st_mtime_ns)
+            (str(log.relative_to(logs).with_suffix("")), log.stat().st_mtime_ns)
             for logs in self.path.glob("results/*/logs")
             if logs.parent.name != "downloads"
-            for seal in logs.rglob("*.json")
+            for log in logs.rglob("*.log")
+            if log.stem != "start_afresh"
         }
 
     def files(self):
-        """Every file of the study, but for its logs."""
-        paths = (path.relative_to(self.results) for path in self.results.rglob("*"))
+        """Every file of the study, but for those that differ from run to run."""
+        paths = (path.relative_to(self.results) for path in self.results.rglob("[!.]*"))
         return {
             str(path): (self.results / path).read_bytes()
             for path in paths
-            if path.parts[0] != "logs" and (self.results / path).is_file()
+            if path.parts[0] not in ("logs", "benchmarks") and (self.results / path).is_file()
         }
 
     def final_files(self):

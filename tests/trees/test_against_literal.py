@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from occamtree.trees.learn import C45
 from support import literal
 from support.tables import nested, random_table, weighted_tables
 
+from occamtree.learners.c45 import C45
 from occamtree.trees.graft import graft
 
 
@@ -13,7 +13,7 @@ def assert_all_steps_agree(table, weights, pruned):
     rows = dict(enumerate(weights))
     slow = literal.grow(table, rows)
     slow = literal.prune(table, rows, slow) if pruned else slow
-    tree = C45(prune=pruned).learn(table, weights)
+    tree = C45(prune=pruned).learn(table, weights).tree
     assert nested(tree, table.schema) == literal.nested(slow, table.schema)
     grafted = graft(tree, table, weights, "c45x")
     expected = literal.nested(literal.c45x(table, rows, slow), table.schema)

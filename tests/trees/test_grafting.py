@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from occamtree.trees.learn import C45
 from support import weka
 from support.tables import random_table, same_partition, weighted_tables
 
 from occamtree import C45Classifier, read_table
 from occamtree.data.splits import holdout
+from occamtree.learners.c45 import C45
 from occamtree.trees.graft import graft
 from occamtree.trees.route import apply, predict_classes, predict_values
 
@@ -19,7 +19,7 @@ METHODS = st.sampled_from(["c45x", "atbop"])
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())
 def test_training_predictions_never_change(data, method, pruned):
     table, weights = data
-    tree = C45(prune=pruned).learn(table, weights)
+    tree = C45(prune=pruned).learn(table, weights).tree
     grafted = graft(tree, table, weights, method)
     assert (predict_classes(grafted, table.X) == predict_classes(tree, table.X)).all()
     before, after = (predict_values(each, table.X, True) for each in (tree, grafted))
@@ -30,7 +30,7 @@ def test_training_predictions_never_change(data, method, pruned):
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())
 def test_the_grafted_partition_refines_the_original(data, method, pruned):
     table, weights = data
-    tree = C45(prune=pruned).learn(table, weights)
+    tree = C45(prune=pruned).learn(table, weights).tree
     grafted, new = graft(tree, table, weights, method), random_table(1, 500, missing=0.2).X
     finer = apply(grafted, new)
     assert len(set(zip(finer, apply(tree, new), strict=True))) == len(set(finer))
@@ -40,7 +40,7 @@ def test_the_grafted_partition_refines_the_original(data, method, pruned):
 @pytest.mark.parametrize("method", ["c45x", "atbop"])
 def test_grafting_adds_leaves_without_rows(method):
     table = random_table(3, 600, 3)
-    tree = C45().learn(table, np.ones(600))
+    tree = C45().learn(table, np.ones(600)).tree
     nodes = graft(tree, table, np.ones(600), method).nodes
     assert len(nodes) == len(tree.nodes) + 2 * nodes["grafted"].sum() > len(tree.nodes)
     assert not nodes["weight"][nodes["grafted"]].any()

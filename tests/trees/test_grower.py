@@ -1,15 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from occamtree.trees.learn import C45, CART
 from sklearn.datasets import load_iris
 from support.tables import random_table, same_tree
 
 from occamtree import C45Classifier
 from occamtree.data.table import Attribute, Schema, Table
+from occamtree.learners.c45 import C45
+from occamtree.learners.cart import CART, RegressionCART
 from occamtree.trees.presort import LABEL_SHIFT, MISSING, RANK_SHIFT, presort
 
 CLOSE = st.integers(0, 40).map(lambda steps: 1 + steps * 2.0**-52)
@@ -32,12 +35,13 @@ def test_presorting_ranks_any_doubles_exactly(X):
 
 
 @pytest.mark.parametrize("missing", [0, 0.1])
-@pytest.mark.parametrize(
-    ("learner", "n_classes"), [(C45(), 3), (CART(), 2), (CART("squared_error"), 0)]
-)
+@pytest.mark.parametrize(("learner", "n_classes"), [(C45(), 3), (CART(), 2), (RegressionCART(), 0)])
 def test_threads_give_the_same_tree_byte_for_byte(learner, n_classes, missing):
     table = random_table(0, 60_000, n_classes, missing, level_counts=(-1,) * 8 + (3, 20))
-    one, *others = (learner.learn(table, np.ones(len(table)), threads) for threads in (1, 2, 5))
+    one, *others = (
+        replace(learner, n_jobs=threads).learn(table, np.ones(len(table))).tree
+        for threads in (1, 2, 5)
+    )
     assert len(one.nodes) > 500
     assert all(same_tree(one, other) for other in others)
 

@@ -8,24 +8,29 @@ if workflow.is_main_process:
     except OSError as error:
         sys.exit(f"occamtree: cannot use this folder: {error}")
 
-records = Records(plan.study, workflow)
+records = Records(plan.study)
+now = NamedTemporaryFile()
+
+
+def reason_to_start_afresh(wildcards):
+    """A file newer than any result, or else one that does not exist, which sets the rule aside."""
+    heeded = {"PARAMS", "INPUT"} <= {trigger.name for trigger in workflow.rerun_triggers}
+    return f"{now.name}.absent" if records.match and heeded else now.name
 
 
 onstart:
-    records.renew()
+    records.renew(kept=workflow.execution_settings.keep_metadata)
 
 
-if not records.trusted:
-    now = NamedTemporaryFile()  # newer than any result, so the job below always runs
-
-    rule start_afresh:
-        """Make every result older than an input, since Snakemake cannot tell which are current."""
-        input:
-            now.name,
-        output:
-            records.start,
-        log:
-            f"{LOGS}/start_afresh.log",
-        localrule: True
-        run:
-            records.start_afresh()
+rule start_afresh:
+    """Have every job run again when Snakemake cannot tell which results are current."""
+    input:
+        reason_to_start_afresh,
+    output:
+        records.start,
+    log:
+        f"{LOGS}/start_afresh.log",
+    localrule: True
+    run:
+        records.start_afresh()
+        records.renew(kept=workflow.execution_settings.keep_metadata)

@@ -23,8 +23,8 @@ class Lines:
         self._lines = pa.concat_arrays([rows, pa.array(["\n"], _TEXT)])  # and the empty line
 
     def text(self, blocks: list[np.ndarray]) -> bytes:
-        ends = np.cumsum([len(rows) for rows in blocks])
-        lines = self._lines.take(np.insert(np.concatenate(blocks), ends[:-1], len(self._lines) - 1))
+        empty = np.array([len(self._lines) - 1])
+        lines = self._lines.take(np.concatenate([x for rows in blocks for x in (empty, rows)][1:]))
         _, offsets, data = lines.buffers()
         return data[: np.frombuffer(offsets, np.int64)[len(lines)]].to_pybytes()
 

@@ -4,7 +4,6 @@ import os
 import sys
 import uuid
 from pathlib import Path
-from typing import Any
 
 
 def lock(folder: Path) -> None:
@@ -30,22 +29,20 @@ class Records:
     for current ones. So each run leaves the same random ID with both.
     """
 
-    def __init__(self, study: str, workflow: Any) -> None:
+    def __init__(self, study: str) -> None:
         self.start = f".snakemake/metadata/{study}.start"  # an input of the study's first jobs
         self._ids = Path(f".snakemake/metadata/{study}.run"), Path(f"results/{study}/.run")
-        self._kept = not getattr(workflow.execution_settings, "drop_metadata", False)
-        triggers = {each.name for each in getattr(workflow.dag_settings, "rerun_triggers", [])}
-        start, ours, theirs = (_text(path) for path in (Path(self.start), *self._ids))
-        self.trusted = bool(start and ours) and ours == theirs and {"PARAMS", "INPUT"} <= triggers
-        self.generation = int(start or 0) + (not self.trusted)  # among every job's params
+        start, ours, theirs = map(_text, [Path(self.start), *self._ids])
+        self.match = bool(start and ours) and ours == theirs
+        self.generation = int(start or 0) + (not self.match)  # among every job's params
 
     def start_afresh(self) -> None:
         Path(self.start).write_text(str(self.generation))
-        self.trusted = True
-        self.renew()
+        self.match = True
 
-    def renew(self) -> None:
-        text = uuid.uuid4().hex if self.trusted and self._kept else ""
+    def renew(self, kept: bool) -> None:
+        """Note a new run. `kept` says whether Snakemake will keep records of it."""
+        text = uuid.uuid4().hex if self.match and kept else ""
         for path in self._ids:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
