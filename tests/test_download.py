@@ -92,7 +92,7 @@ def server(monkeypatch):
         monkeypatch.setenv("no_proxy", "*")
         monkeypatch.setattr(download, "UCI_ARCHIVE", f"{server.url}/archive")
         monkeypatch.setattr(download, "UCI_ZIPS", f"{server.url}/zips")
-        monkeypatch.setattr(download, "PAUSES", (0,) * (ATTEMPTS - 1))
+        monkeypatch.setattr(download, "BACKOFF", 0)
         threading.Thread(target=server.serve_forever, args=(0.002,), daemon=True).start()
         yield server
         server.shutdown()
@@ -213,9 +213,9 @@ print("requests" in sys.modules)
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
-def test_redirects_are_followed_without_reading_their_bodies(server, own, succeed):
+def test_redirects_are_followed(server, own, succeed):
     server.routes["/own"] = [answer(b"", 301, {"Location": "/next"})]
-    server.routes["/next"] = [answer(b"", 307, {"Location": f"{server.url}/last"}, trickle)]
+    server.routes["/next"] = [answer(b"", 307, {"Location": f"{server.url}/last"})]
     server.routes["/last"] = [answer()]
     assert succeed(own) == own["url"]
 
@@ -225,8 +225,21 @@ def test_a_redirect_loop_ends(server, own, fail):
     assert fail(own).endswith("too many redirects")
 
 
-def test_a_body_compressed_in_transit_is_decoded(server, own, succeed):
-    server.routes["/own"] = [answer(gzip.compress(DATA), headers={"Content-Encoding": "gzip"})]
+def test_a_gzip_file_is_saved_as_sent(server, own, target):
+    packed = gzip.compress(DATA)
+    server.routes["/own"] = [answer(packed, headers={"Content-Encoding": "gzip"})]
+    source = {**own, "sha256": hashlib.sha256(packed).hexdigest()}
+    fetch(source, target, snapshots=None, mirror=None)
+    assert target.read_bytes() == packed
+
+
+def test_compression_in_transit_is_not_asked_for(server, own, succeed):
+    def compress_if_asked(handler):
+        answer(gzip.compress(DATA) if "gzip" in handler.headers["Accept-Encoding"] else DATA)(
+            handler
+        )
+
+    server.routes["/own"] = [compress_if_asked]
     assert succeed(own) == own["url"]
 
 
@@ -237,7 +250,6 @@ TRANSIENT = [
     (hang_up, "the connection failed"),
     (answer(DATA[:500], headers={"Content-Length": len(DATA)}), "cut short"),
     (answer(b"5\r\n5.1,3\r\n", headers={"Transfer-Encoding": "chunked"}), "cut short"),
-    (answer(headers={"Content-Encoding": "gzip"}), "garbled"),
 ]
 
 
@@ -273,18 +285,17 @@ def test_a_lasting_fault_is_not_retried(server, own, fail, fault, cause):
         (503, "7", 7),
         (429, "86400", download.LONGEST_PAUSE),
         (503, "Fri, 01 Jan 2100 00:00:00 GMT", download.LONGEST_PAUSE),
-        (503, "soon", 1),
+        (503, "soon", 0),
     ],
 )
 def test_retry_after_is_honoured_but_capped(
     server, own, succeed, monkeypatch, status, retry_after, pause
 ):
     pauses = []
-    monkeypatch.setattr(download, "PAUSES", (1,))
     monkeypatch.setattr(time, "sleep", pauses.append)
     server.routes["/own"] = [answer(b"", status, {"Retry-After": retry_after}), answer()]
     succeed(own)
-    assert pauses == [pause]
+    assert sum(pauses) == pause
 
 
 @pytest.mark.parametrize("fault", [stall, answer(DATA[:500], headers={}, then=stall)])
@@ -292,12 +303,6 @@ def test_a_stall_times_out(server, own, fail, monkeypatch, fault):
     monkeypatch.setattr(download, "TIMEOUT", 0.1)
     server.routes["/own"] = [fault]
     assert fail(own).endswith("no answer for 0.1 s")
-
-
-def test_a_trickle_meets_the_deadline(server, own, fail, monkeypatch):
-    monkeypatch.setattr(download, "DEADLINE", 0.1)
-    server.routes["/own"] = [answer(b"", headers={"Content-Length": 10**6}, then=trickle)]
-    assert fail(own).endswith("too slow")
 
 
 def test_a_refused_connection_is_reported(fail):
@@ -312,10 +317,9 @@ def test_a_refused_connection_is_reported(fail):
     [
         (answer(b"", headers={"Content-Length": 10**12}, then=stall), None),
         (answer(headers={}, then=flood), None),
-        (answer(gzip.compress(DATA * 100), headers={"Content-Encoding": "gzip"}), None),
         (answer(zipped({"toy.data": DATA * 100})), "toy.data"),
     ],
-    ids=["declared", "endless", "gzip", "zip member"],
+    ids=["declared", "endless", "zip member"],
 )
 def test_an_oversized_file_is_refused(server, own, fail, monkeypatch, fault, member):
     monkeypatch.setitem(LIMITS, "bytes", 5000)

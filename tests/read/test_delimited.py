@@ -7,8 +7,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from occamtree import read_table
-from occamtree.data.read import delimited
 from occamtree.errors import InputError
+from occamtree.limits import LIMITS
 
 CLEAN = "city,age,rate\nKöln,31,1.5\nParis,45,\nKöln,27,1200.25\n"
 EXPECTED = pd.DataFrame(
@@ -49,12 +49,6 @@ SAVINGS = {
     "code fence": f"```csv\n{CLEAN}```\n",
     "no last newline": CLEAN.strip(),
 }
-
-
-@pytest.fixture(autouse=True, params=["careful", "bulk"])
-def _parser(request, monkeypatch):
-    if request.param == "bulk":
-        monkeypatch.setattr(delimited, "_LARGE", 0)
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
@@ -120,6 +114,7 @@ def test_names_name_the_columns_and_skip_only_their_own_header(read):
         ('a,b\n1,x\n2,"y\n3,z\n', "line 3: a quote is not closed"),
         ('a,b\n1,x\n2,"y\n3,"z\n4,w\n', "line 3: a quote is not closed"),
         ('T\n\nn,s\n1,"a\nb"\n\n,\n2,c\noops,d\n3,e\n', "line 9: 'oops' in column 'n' is not a"),
+        ('"a,b\n1,x\n', "line 1: a quote is not closed"),
         ("a,a\n1,2\n", "2 columns are called 'a'"),
         ("a,b\n", "no rows of data"),
         ("", "is empty"),
@@ -148,7 +143,6 @@ def test_an_encoding_can_be_given(read):
         read(CLEAN, encoding="zip")
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.DtypeWarning")
 def test_what_comes_after_the_first_rows_still_counts(read):
     start = "code,x,city\n" + "12345,0.5,Rome\n" * 20_000
     frame = read((start + "00701,NA,Málaga\n").encode("cp1252"))
@@ -158,6 +152,43 @@ def test_what_comes_after_the_first_rows_still_counts(read):
     assert read(start + "9007199254740993,1,Rome\n")["code"].iloc[-1] == 2**53 + 1
     with pytest.raises(InputError, match="line 20002: 'x'"):
         read(start + "1,x,Rome\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_text_full_of_symbols_is_decoded(read, encoding):
+    frame = read(("n,s\n" + "1,±§©®°¶€†‡•™\n" * 9).encode(encoding))
+    assert frame["s"][0] == "±§©®°¶€†‡•™"
+    assert len(frame.attrs["notes"]) == (encoding == "cp1252")
+
+
+def test_a_gzip_that_expands_too_far_is_refused(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "bytes", 100_000)
+    with pytest.raises(InputError, match=r"decompressed so far: .* the limit is 100,000"):
+        read(gzip.compress(b"1,2\n" * 1_000_000))
+
+
+@pytest.mark.parametrize("cell", ["x" * 1_000_000, "x\n" * 500 + "x", "x" * 10_000_000], ids=len)
+def test_a_long_cell_is_read(read, cell):
+    assert read(f'n,s,m\n1,"{cell}",2\n3,y,4\n')["s"].tolist() == [cell, "y"]
+
+
+def test_a_quote_may_follow_a_space(read):
+    assert read('n, s\n1, "a, b"\n2,"c, ""d"""\n')["s"].tolist() == ["a, b", 'c, "d"']
+
+
+def test_rows_with_trailing_delimiters_keep_their_order(read):
+    assert read("a,b\n1,x,\n2,y\n3,z,,\n4,w\n")["a"].tolist() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [('2,"y', "a quote is not closed"), ("2,y,z", "3 fields"), ("two,y", "'two' in column")],
+)
+@pytest.mark.parametrize("rows_below", [0, 100_000])
+def test_a_fault_deep_in_a_large_file_has_its_line(read, row, cause, rows_below):
+    usual = "1," + "x" * 100 + "\n"
+    with pytest.raises(InputError, match=f"line 50005: {cause}"):
+        read('a,b\n1,"x\ny"\n\n' + usual * 50_000 + row + "\n" + usual * rows_below)
 
 
 def test_a_row_of_unknowns_is_not_a_blank_row(read):

@@ -105,10 +105,15 @@ def test_slips_of_spelling_are_merged_but_short_codes_are_not(column):
     assert "'paris' as 'Paris'" in notes
 
 
+def test_accents_are_stored_composed(column):
+    assert column(["Ma\u0301laga", "M\u00e1laga", "Rome"])[0] == ["M\u00e1laga"] * 2 + ["Rome"]
+    assert column(["Maße", "Masse"])[0] == ["Maße", "Masse"]
+
+
 def test_levels_are_sorted_as_text(read):
     levels = read("x,y\n10,1\n9,2\n", discrete=["x"])["x"].cat.categories
     assert list(levels) == ["10", "9"]
-    assert levels.dtype == "str"
+    assert levels.dtype == pd.Index(["text"]).dtype
 
 
 @pytest.mark.parametrize(

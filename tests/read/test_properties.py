@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from occamtree import read_table
-from occamtree.data.read import delimited
+from occamtree.data.read import frame as typing_step
+from occamtree.data.read.csv_rows import parse
 from occamtree.errors import InputError
 
 quick = settings(max_examples=60)
@@ -39,12 +40,11 @@ def assert_holds(frame, rows):
 
 
 @quick
-@given(rows, st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n"]), st.booleans())
-def test_csv_round_trips(scratch, rows, delimiter, end, bulk):
+@given(rows, st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n"]))
+def test_csv_round_trips(scratch, rows, delimiter, end):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator=end).writerows([("n", "s"), *rows])
-    with patch.object(delimited, "_LARGE", 0 if bulk else 10**9):
-        frame = outcome(scratch / "table.csv", text.getvalue(), discrete=["s"], decimal=".")
+    frame = outcome(scratch / "table.csv", text.getvalue(), discrete=["s"], decimal=".")
     assert_holds(frame, rows)
 
 
@@ -93,14 +93,28 @@ def test_dates_are_right_or_refused_as_ambiguous(scratch, days, form):
     st.sampled_from(["", "a,b\n1,x\n", "a;b\n1.5;2\n"]),
     soup(*',,;\n\n\r" \t10.-%$(e?x', "NA", "1,2\n", "2024-01-31", "1/2/2024", "inf", "True"),
 )
-def test_both_parsers_agree_on_any_text(scratch, start, text):
-    careful = outcome(scratch / "table.csv", start + text)
-    with patch.object(delimited, "_LARGE", 0):
-        bulk = outcome(scratch / "table.csv", start + text)
+def test_the_quick_cast_changes_no_result(scratch, start, text):
+    quick = outcome(scratch / "table.csv", start + text)
+    with patch.object(typing_step, "plain_numbers", return_value=None):
+        careful = outcome(scratch / "table.csv", start + text)
     if isinstance(careful, str):
-        assert bulk == careful
+        assert quick == careful
     else:
-        assert_frame_equal(bulk, careful, check_exact=True)
+        assert_frame_equal(quick, careful, check_exact=True)
+        assert quick.attrs == careful.attrs
+
+
+@settings(max_examples=200)
+@given(soup(*',,\n\n"" xé'))
+def test_rows_and_lines_are_those_of_the_csv_module(text):
+    reader = csv.reader(io.StringIO(text + "\n\n"), skipinitialspace=True)
+    expected, line = [], 1
+    for row in reader:
+        if row:
+            expected.append((line, [cell.strip() for cell in row]))
+        line = reader.line_num + 1
+    records = parse(text.encode(), ",", width=2).records()
+    assert [(line, [cell.strip() for cell in row]) for line, row in records] == expected
 
 
 @quick

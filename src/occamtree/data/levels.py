@@ -1,11 +1,11 @@
-"""Levels are text. New rows may spell them another way."""
+"""Match the values of new rows to a column's levels, which are text."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from numbers import Real
 
 import numpy as np
 
+from occamtree.data.spelling import level_key
 from occamtree.data.table import number_text
 
 
@@ -17,32 +17,36 @@ def level_text(value: object) -> str:
 def level_positions(values: Sequence[object], levels: Sequence[str]) -> list[float]:
     """Each value's position among `levels`, or NaN.
 
-    A value that is no level stands for the only one like it: YES for yes, or 1 for 01 or True.
+    Without an exact match, a value takes the one level that resembles it, if there is just one:
+    "YES" takes "yes", and the number 1 takes "01" or "True".
     """
     exact = {level: position for position, level in enumerate(levels)}
     positions = [exact.get(level_text(value), np.nan) for value in values]
-    strange = [at for at, position in enumerate(positions) if position != position]
-    if strange:
-        by_spelling, by_number = _unique(levels, _spelling), _unique(levels, _number)
-        for at in strange:
+    unmatched = [at for at, position in enumerate(positions) if position != position]
+    if unmatched:
+        by_text, by_number = (
+            _positions_by_key(levels, _text_key),
+            _positions_by_key(levels, _number),
+        )
+        for at in unmatched:
             value = values[at]
             if isinstance(value, Real | np.bool_):
                 positions[at] = by_number.get(value, np.nan)
             else:
-                positions[at] = by_spelling.get(_spelling(str(value)), np.nan)
+                positions[at] = by_text.get(_text_key(str(value)), np.nan)
     return positions
 
 
-def _unique(levels: Sequence[str], key: Callable[[str], object]) -> dict[object, float]:
+def _positions_by_key(levels: Sequence[str], key: Callable[[str], object]) -> dict[object, float]:
     found: dict[object, float] = {}
     for position, each in enumerate(map(key, levels)):
         found[each] = np.nan if each in found else position
     return found
 
 
-def _spelling(text: str) -> str:
-    words = unicodedata.normalize("NFKC", text).casefold().removesuffix(" 00:00:00").split()
-    text = " ".join(words).rstrip(".")
+def _text_key(text: str) -> str:
+    """Also equal for "1.0" and "1", and for a date and its midnight."""
+    text = level_key(text).removesuffix(" 00:00:00")
     return number_text(number) if "." in text and (number := _number(text)) is not None else text
 
 

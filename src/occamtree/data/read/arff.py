@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import Column, RawTable, transpose
-from occamtree.data.read.text import open_text
+from occamtree.data.read.raw import Column, RawTable, check_size, transpose
+from occamtree.data.read.text import read_text
 from occamtree.errors import InputError
 from occamtree.limits import check_limit
 
-# Commas and white space separate alike. The last choice catches a quote that is not closed.
+# Commas and white space both separate tokens. The last alternative matches an unclosed quote.
 _TOKEN = re.compile(r"""%.*|[{}]|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}%'"]+|['"]""", re.ASCII)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS = {"numeric": "continuous", "real": "continuous", "integer": "continuous", "string": "text"}
@@ -41,10 +41,10 @@ class _Attribute:
 
 
 def read(path: Path, options: Options) -> RawTable:
-    text = open_text(path, options.encoding)
+    text = read_text(path, options.encoding)
     lines = _tokens(text.lines(), path)
     attributes = _header(lines, path)
-    text.check_size(len(attributes), header_lines=len(attributes) + 2)
+    check_size(text.utf8.count(b"\n") - len(attributes) - 2, len(attributes), path)
     zeros = [attribute.zero for attribute in attributes]
     numbers = array("q")
 
@@ -61,7 +61,7 @@ def read(path: Path, options: Options) -> RawTable:
         str(path),
         columns,
         lambda row: f"{path} line {numbers[row]}",
-        list(text.notes),
+        text.notes,
         target=attributes[-1].name,
     )
 

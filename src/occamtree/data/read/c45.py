@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from occamtree.data.companions import companions
-from occamtree.data.read import c45_syntax, delimited
-from occamtree.data.read.c45_syntax import fields, uncommented, unescaped
+from occamtree.data.read import delimited
+from occamtree.data.read.c45_syntax import case_fields, fields, uncommented, unescaped
+from occamtree.data.read.csv_rows import as_csv
 from occamtree.data.read.header import Header
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import Column, RawTable, Record, transpose
-from occamtree.data.read.text import open_text
+from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.read.text import read_text
 from occamtree.errors import InputError
 
 # "date" and "label" come from C5.0, as does naming the target in the first entry.
@@ -36,31 +36,23 @@ def read(path: Path, options: Options) -> RawTable:
     else:
         names, data = partners[0], path
     try:
-        attributes, target = _declarations(open_text(names, options.encoding).lines(), names)
+        attributes, target = _declarations(read_text(names, options.encoding).lines(), names)
     except InputError as error:  # most of UCI's .names files are prose
         table = delimited.read(data, options)
         table.notes.insert(0, f"Did not use the .names file, which is not C4.5's ({error}).")
         return table
 
-    text = open_text(data, options.encoding)
-    text.check_size(len(attributes))
+    text = read_text(data, options.encoding)
     header = Header([attribute.name for attribute in attributes], 1, names.name)
-
-    def cases() -> Iterator[Record]:
-        return delimited.body(lambda: c45_syntax.split(text.lines()), header, data)
-
-    def locate(row: int) -> str:
-        return f"{data} line {next(islice(cases(), row, None))[0]}"
-
-    table = RawTable(str(data), [], locate, list(text.notes), target)
-    cells = transpose((row for _, row in cases()), len(attributes), data)
+    body = delimited.read_body(as_csv(map(case_fields, text.lines())), ",", header, data)
+    table = RawTable(str(data), [], body.locate, text.notes, target)
     asked = {*options.discrete, *options.continuous, *options.dates, *options.ignore}
-    for attribute, column in zip(attributes, cells, strict=True):
+    for attribute, column in zip(attributes, body.columns, strict=True):
         name, kind = attribute.name, attribute.kind
         if kind != "ignore":
-            table.columns.append(Column(name, column, kind, attribute.levels, decimal="."))
+            table.columns.append(Column(name, column.cells, kind, attribute.levels, decimal="."))
         elif name in asked or name in (options.only or ()):
-            table.columns.append(Column(name, column))
+            table.columns.append(column)
         else:
             table.notes.append(f"Left out {name!r}, as {names.name} says.")
     return table

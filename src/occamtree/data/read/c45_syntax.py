@@ -1,9 +1,6 @@
 """The lines of C4.5's files: `|` starts a comment, `\\` escapes, and a full stop may end them."""
 
 import re
-from collections.abc import Iterable, Iterator
-
-from occamtree.data.read.raw import Record
 
 _CONTENT = re.compile(r"(?:\\.|[^|])*")
 _FULL_STOP = re.compile(r"(?<!\\)\.$")
@@ -33,10 +30,9 @@ def unescaped(text: str) -> str:
     return " ".join((re.sub(r"\\(.)", r"\1", text) if "\\" in text else text).split())
 
 
-def split(lines: Iterable[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        content = _FULL_STOP.sub("", uncommented(line))
-        yield number, [unescaped(cell) for cell in fields(content)] if content else []
+def case_fields(line: str) -> list[str]:
+    content = _FULL_STOP.sub("", uncommented(line))
+    return [unescaped(cell) for cell in fields(content)] if content else []
 
 
 def is_used(lines: list[str]) -> bool:

@@ -1,12 +1,12 @@
 """Find columns by the names that people type."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.spelling import name_key
 from occamtree.errors import InputError, listed, unknown
 
 
@@ -22,16 +22,6 @@ def find_column(name: str, columns: Iterable[str]) -> str:
     if not matches:
         raise unknown("column", name, known)
     return matches[0]
-
-
-def name_key(name: object) -> str:
-    """What two spellings of one name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
-
-
-def column_name(name: str, position: int) -> str:
-    """A column's name, made up from its position if the file gives none."""
-    return name or f"column{position + 1}"
 
 
 def select(table: RawTable, options: Options) -> list[Column]:

@@ -15,11 +15,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from occamtree.data.read.columns import name_key
 from occamtree.data.read.header import HEAD_ROWS, find_header
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable, check_size, transpose
 from occamtree.data.read.tidy import tidy
+from occamtree.data.spelling import name_key
 from occamtree.errors import InputError, listed, unknown
 from occamtree.limits import check_limit
 

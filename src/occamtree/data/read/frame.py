@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from occamtree.data.read.cells import Cells
 from occamtree.data.read.columns import select
 from occamtree.data.read.dates import UNIT
 from occamtree.data.read.infer import Values, from_text
-from occamtree.data.read.numbers import narrowed
+from occamtree.data.read.numbers import narrowed, plain_numbers
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.read.text_column import TextColumn
 from occamtree.errors import InputError
 
 _THREADED_CELLS = 1_000_000
@@ -47,9 +47,11 @@ def _typed(column: Column, table: RawTable, options: Options) -> tuple[Values, l
             "list it under ignore, or under discrete to make each text a level"
         )
     notes: list[str] = []
-    values = _direct(column)
+    values: Values | None = _stored_values(column)
+    if column.kind in (None, "continuous") and pa.types.is_string(column.cells.type):
+        values = plain_numbers(column.cells, column.decimal or options.decimal)
     if values is None:
-        cells = Cells(column.name, _as_text(column, table.place), table.locate)
+        cells = TextColumn(column.name, _as_text(column, table.place), table.locate)
         values, notes = from_text(cells, column, table, options), cells.notes
     if options.missing_values and isinstance(values, np.ndarray) and values.dtype.kind in "if":
         values = _without(values, options.missing_values)
@@ -71,8 +73,8 @@ def _may_be_days(values: Values) -> bool:
     )
 
 
-def _direct(column: Column) -> np.ndarray | None:
-    """The values of a column that needs no inference."""
+def _stored_values(column: Column) -> np.ndarray | None:
+    """The values of a column that the file stores as numbers or dates."""
     cells, stored = column.cells, column.cells.type
     if column.kind in (None, "continuous"):
         if pa.types.is_signed_integer(stored) and not cells.null_count:

@@ -1,16 +1,15 @@
 """Find where a table starts among a file's first rows, and what its columns are called."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_high
 
-from occamtree.data.read.columns import name_key
 from occamtree.data.read.options import Options
+from occamtree.data.read.patterns import PLACEHOLDERS, is_value
 from occamtree.data.read.raw import Record
-from occamtree.data.read.spellings import PLACEHOLDERS, is_value
+from occamtree.data.spelling import composed, name_key
 from occamtree.errors import InputError
 from occamtree.limits import check_limit
 
@@ -24,12 +23,12 @@ _UNIT = re.compile(r"[-%$€£]|[(\[][^0-9()\[\]]+[23]?[)\]]")
 class Header:
     names: list[str]  # "" where a column has no name
     first_line: int  # of the data
-    origin: str  # of the width, to finish "14 fields, but ... has 13"
+    origin: str  # what set the width, for the message "14 fields, but <origin> has 13"
     notes: list[str] = field(default_factory=list)
 
 
 def find_header(head: list[Record], options: Options, place: object, unit: str) -> Header:
-    """Tell titles, header and data apart. `unit` is what the file has: "line" or "row"."""
+    """Tell titles, header and data apart. Messages count in `unit`s: "line" or "row"."""
     records = [(line, [cell.strip() for cell in row]) for line, row in head]
     records = [(line, row) for line, row in records if any(row)]
     if not records:
@@ -48,7 +47,7 @@ def find_header(head: list[Record], options: Options, place: object, unit: str) 
         names, origin = [""] * len(row), f"{unit} {line}"
         notes.append("Found no header, so the columns are called column1, column2 and so on.")
     else:
-        names = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+        names = [" ".join(composed(cell).split()) for cell in row]
         while len(names) > sample.width and not names[-1]:
             names.pop()
         origin = "the header"
@@ -63,7 +62,7 @@ def find_header(head: list[Record], options: Options, place: object, unit: str) 
 
 
 def _are_units(row: list[str], below: list[str]) -> bool:
-    """Whether a row has nothing but the likes of (kg) and %, each above a number."""
+    """Whether a row holds only units, such as (kg) or %, each above a number."""
     pairs = zip(row, below, strict=False)
     return all(
         _UNIT.fullmatch(a) and (is_value(b) or not _known(b)) for a, b in pairs if a
@@ -79,7 +78,7 @@ def _known(cell: str) -> bool:
 
 
 class _Sample:
-    """The first rows that are not blank, and what is usual among them."""
+    """The first rows that are not blank, with their usual width and number of filled cells."""
 
     def __init__(self, records: list[Record]) -> None:
         self.lines = [line for line, _ in records]
@@ -96,7 +95,7 @@ class _Sample:
         return (top if same else None), True
 
     def header(self, options: Options) -> tuple[int | None, bool]:
-        """The header's position if there is one, and whether that is beyond doubt."""
+        """The header's position if there is one, and whether that is certain."""
         last = self.full[1:][-_TYPED_ROWS:] or self.full
         typed = [
             column
@@ -108,7 +107,7 @@ class _Sample:
             typed = []  # row numbers, which have no name
         at, sure = self._above_values(typed) if typed else self._above_words()
         if at is None or not sure:
-            # A row that holds the columns which the caller asks for is the header after all.
+            # A row that holds all the column names in the options must be the header.
             top = self.first_untitled() if at is None else at
             asked = {*(options.only or ()), *options.discrete, *options.continuous, *options.dates}
             if asked and set(map(name_key, asked)) <= set(map(name_key, self.rows[top])):
@@ -134,8 +133,8 @@ class _Sample:
             cells = [row[column] for column in typed if column < len(row) and _known(row[column])]
             values = [cell for cell in cells if is_value(cell)]
             words = len(cells) - len(values)
-            if words >= max(len(values), 1) or _are_labels(values, words):
-                candidates.append((self._merit(at), at, not values))
+            if words >= max(len(values), 1) or _are_column_names(values, words):
+                candidates.append((self._header_score(at), at, not values))
             elif len(row) >= self.width and 2 * _filled(row) > self.filled:
                 break
         if not candidates:
@@ -143,20 +142,20 @@ class _Sample:
         _, at, sure = max(candidates, key=lambda candidate: candidate[0])
         return at, sure
 
-    def _merit(self, at: int) -> tuple[bool, int, bool]:
+    def _header_score(self, at: int) -> tuple[bool, int, bool]:
         """A header is as wide as the table, names most columns, and may follow a blank line."""
         row = self.rows[at]
         after_gap = at > 0 and self.lines[at] > self.lines[at - 1] + 1
         return _filled(row) <= self.width <= len(row), len(set(row) - {""}), after_gap
 
     def _above_words(self) -> tuple[int | None, bool]:
-        """Among words alone, a header's cells are those that never come again."""
+        """In a table without numbers, the header is a row whose cells do not recur below it."""
         at = self.first_untitled()
         while at + 1 < len(self.rows) and 2 * _filled(self.rows[at]) < self.filled:
             at += 1
         row = self.rows[at]
         below = [other for other in self.rows[at + 1 :] if len(other) >= len(row)]
-        if below.count(row) == 1 and len(row) > 1:  # files that were joined, headers and all
+        if below.count(row) == 1 and len(row) > 1:  # joined files repeat their header
             others = [other for other in below if other != row]
             if others and not any(a == b for o in others for a, b in zip(row, o, strict=False)):
                 return at, False
@@ -168,7 +167,7 @@ class _Sample:
         return at, not again and repeating > 1
 
 
-def _are_labels(values: list[str], words: int) -> bool:
+def _are_column_names(values: list[str], words: int) -> bool:
     """Whether numbers are column names: 0, 1, 2 or years, or a rising series beside a word."""
     if len(values) < 2 or not all(value.isdecimal() and len(value) < 10 for value in values):
         return False

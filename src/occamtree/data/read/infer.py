@@ -5,19 +5,19 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from occamtree.data.read.cells import Cells, matches
+from occamtree.data.read.categories import declared_levels, found_levels
 from occamtree.data.read.dates import parse_dates
-from occamtree.data.read.levels import declared_levels, found_levels
 from occamtree.data.read.numbers import Numbers
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import Column, RawTable
-from occamtree.data.read.spellings import (
+from occamtree.data.read.patterns import (
     ALWAYS_MISSING,
     DATE_PATTERN,
-    DOUBTFUL,
+    MAYBE_MISSING,
     MISSING,
     PLACEHOLDERS,
 )
+from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.read.text_column import TextColumn, matches
 from occamtree.errors import listed
 
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -26,7 +26,7 @@ _FEW = 10  # distinct numbers; more than this are measurements rather than label
 _CURE = "correct it, list it under missing values, or list the column under discrete"
 
 
-def from_text(cells: Cells, column: Column, table: RawTable, options: Options) -> Values:
+def from_text(cells: TextColumn, column: Column, table: RawTable, options: Options) -> Values:
     given = cells.exactly(options.missing_values)
     blank = given | cells.exactly(ALWAYS_MISSING)
     if column.kind == "discrete":
@@ -35,11 +35,11 @@ def from_text(cells: Cells, column: Column, table: RawTable, options: Options) -
         return found_levels(cells, blank, merge=False, place=table.place)
 
     missing = blank | cells.among(PLACEHOLDERS)
-    values = _ordered(cells, missing, column, table, options)
+    values = _numbers_or_dates(cells, missing, column, table, options)
     if values is None:
         if not cells.rows(~missing) or cells.rows(~missing & ~cells.among(("true", "false"))):
             missing = blank | cells.among(MISSING)
-            if kept := cells.spellings(cells.among(DOUBTFUL) & ~missing):
+            if kept := cells.spellings(cells.among(MAYBE_MISSING) & ~missing):
                 cells.notes.append(
                     f"In {cells.name!r}, kept {listed(kept)} as a level; "
                     "list it under missing values if it means unknown."
@@ -52,8 +52,8 @@ def from_text(cells: Cells, column: Column, table: RawTable, options: Options) -
     return values
 
 
-def _ordered(
-    cells: Cells, missing: np.ndarray, column: Column, table: RawTable, options: Options
+def _numbers_or_dates(
+    cells: TextColumn, missing: np.ndarray, column: Column, table: RawTable, options: Options
 ) -> np.ndarray | None:
     """The column as numbers or dates, or None if it holds categories."""
     known = ~missing & (cells.counts > 0)
@@ -87,7 +87,7 @@ def _ordered(
     return None
 
 
-def _are_numbers(cells: Cells, numbers: Numbers, known: np.ndarray) -> bool:
+def _are_numbers(cells: TextColumn, numbers: Numbers, known: np.ndarray) -> bool:
     """Whether a column is one of numbers, so that any word in it is a mistake."""
     valid, words = known & numbers.valid, known & ~numbers.valid
     number_rows, word_rows = cells.rows(valid), cells.rows(words)
@@ -114,7 +114,7 @@ def _are_numbers(cells: Cells, numbers: Numbers, known: np.ndarray) -> bool:
     return False
 
 
-def _dates(cells: Cells, known: np.ndarray, dates: np.ndarray) -> np.ndarray:
+def _dates(cells: TextColumn, known: np.ndarray, dates: np.ndarray) -> np.ndarray:
     if (stray := known & np.isnat(dates)).any():
         raise cells.error(stray, f"is not a date; set a date format that fits, {_CURE}")
     return dates[cells.codes]

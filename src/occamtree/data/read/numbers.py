@@ -8,23 +8,65 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.cells import Cells, as_mask, matches
+from occamtree.data.read.patterns import (
+    ALWAYS_MISSING,
+    AMBIGUOUS,
+    GROUP_MARKS,
+    SPACES,
+    UNITS,
+    number_pattern,
+)
 from occamtree.data.read.raw import RawTable
-from occamtree.data.read.spellings import AMBIGUOUS, GROUPERS, SPACES, UNITS, number_pattern
+from occamtree.data.read.text_column import TextColumn, as_mask, matches
 
 _PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
 _EXACT = 2**53  # floats hold every whole number up to this
 _EVIDENCE_ROWS = 200
+_QUICK_ROWS = 32
+_PLAIN = re.compile(r"-?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:
     """Floats as integers if all are whole."""
-    if not (values[:64] == np.rint(values[:64])).all():  # the first few usually settle it
+    if not (values[:64] == np.rint(values[:64])).all():  # the first few usually decide
         return values
     if not -_EXACT <= values.min() <= values.max() <= _EXACT:  # also false of NaN
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values
+
+
+def plain_numbers(cells: pa.ChunkedArray, decimal: str | None) -> np.ndarray | None:
+    """A quick cast for a column of texts like 12 or -0.5; None if it needs `Numbers`."""
+    first = {text.strip() for text in cells[:_QUICK_ROWS].to_pylist() if text} - ALWAYS_MISSING
+    if decimal == "," or not first or not all(map(_PLAIN.fullmatch, first)):
+        return None
+    fractions = [text for text in first if "." in text]
+    if fractions and decimal is None and all(map(AMBIGUOUS.fullmatch, fractions)):
+        return None
+    kind = pa.float64() if fractions else pa.int64()
+    try:
+        numbers = cells.cast(kind)
+    except pa.ArrowInvalid:
+        cells = pc.ascii_trim_whitespace(cells)
+        cells = pc.if_else(pc.is_in(cells, pa.array(ALWAYS_MISSING)), None, cells)
+        try:
+            numbers = cells.cast(kind)
+        except pa.ArrowInvalid:
+            return None
+    # The cast also accepts "nan" and "007", which need a note.
+    if pc.any(pc.is_nan(numbers) if fractions else _look_like_codes(cells)).as_py():
+        return None
+    values = np.require(numbers.to_numpy(), requirements="W")
+    return narrowed(values) if fractions else values
+
+
+def _look_like_codes(texts: pa.Array) -> pa.Array:
+    """Which whole numbers are zero-padded, or too long for an int64."""
+    lengths = pc.binary_length(texts)
+    return pc.or_(
+        pc.and_(pc.starts_with(texts, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 19)
+    )
 
 
 def file_decimal(table: RawTable) -> str | None:
@@ -47,24 +89,18 @@ def file_decimal(table: RawTable) -> str | None:
 
 @dataclass
 class Numbers:
-    """A column's texts, read as numbers as far as they go."""
+    """A column's texts, and which of them are numbers."""
 
-    cells: Cells
+    cells: TextColumn
     bare: pa.Array  # the texts without unit, and with an ordinary minus sign in front
     unit: str
     decimal: str | None  # None if both marks fit equally well
-    valid: np.ndarray
+    valid: np.ndarray  # which texts are numbers
 
     @classmethod
-    def find(cls, cells: Cells, decimal: str | None) -> "Numbers":
+    def find(cls, cells: TextColumn, decimal: str | None) -> "Numbers":
         if not pc.any(pc.match_substring_regex(cells.lower, "[0-9]|inf")).as_py():
             return cls(cells, cells.texts, "", ".", np.zeros(len(cells.texts), bool))
-        plain = matches(cells.texts, r"-?[0-9]*\.?[0-9]*|\?")
-        if plain.all() and decimal != ",":  # as most columns are
-            valid = ~cells.among(("", "?", "-", ".", "-."))
-            if decimal is None and not matches(cells.texts, AMBIGUOUS.pattern + "|[^.]*").all():
-                decimal = "."
-            return cls(cells, cells.texts, "", decimal, valid)
         bare, unit, same_unit = _without_unit(cells)
         fits = {mark: matches(bare, _PATTERNS[mark]) & same_unit for mark in decimal or ".,"}
         best = max(fits, key=lambda mark: cells.rows(fits[mark]))
@@ -74,9 +110,7 @@ class Numbers:
     def are_codes(self) -> bool:
         """Whether all are unsigned and whole, and some are zero-padded or too long to hold."""
         texts = self.cells.texts.filter(self.valid)
-        lengths = pc.binary_length(texts).to_numpy()
-        odd = (as_mask(pc.starts_with(texts, "0")) & (lengths > 1)) | (lengths > 19)
-        return bool(odd.any() and matches(texts, "[0-9]+").all())
+        return bool(pc.any(_look_like_codes(texts)).as_py() and matches(texts, "[0-9]+").all())
 
     def values(self, missing: np.ndarray, table: RawTable) -> np.ndarray:
         """The number in each row, rounded correctly."""
@@ -98,13 +132,13 @@ class Numbers:
 
     def _standard(self, texts: pa.Array, known: np.ndarray, table: RawTable) -> pa.Array:
         """`texts` with a decimal point and no grouping."""
-        decimal = self.decimal or self._settle(known, table)
-        grouping = "[" + GROUPERS + ("," if decimal == "." else ".") + "]"
+        decimal = self.decimal or self._infer_decimal(known, table)
+        grouping = "[" + GROUP_MARKS + ("," if decimal == "." else ".") + "]"
         texts = pc.replace_substring_regex(texts, grouping, "")
         return pc.replace_substring(texts, ",", ".") if decimal == "," else texts
 
-    def _settle(self, known: np.ndarray, table: RawTable) -> str:
-        """Decide whether 1.234 and 1,234 are about one or about a thousand."""
+    def _infer_decimal(self, known: np.ndarray, table: RawTable) -> str:
+        """The decimal mark of a column whose numbers, like 1.234 or 1,234, fit both marks."""
         points, commas = (known & as_mask(pc.match_substring(self.bare, mark)) for mark in ".,")
         if not (points | commas).any():
             return "."
@@ -123,12 +157,12 @@ class Numbers:
         return decimal or "."
 
 
-def _without_unit(cells: Cells) -> tuple[pa.Array, str, np.ndarray]:
+def _without_unit(cells: TextColumn) -> tuple[pa.Array, str, np.ndarray]:
     """The texts without the commonest unit, that unit, and which texts agree with it."""
     bare = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
     if (wide := matches(bare, r".*[\x{FF10}-\x{FF19}].*")).any():  # full-width digits
         bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
-    # Accountants write -5 as (5) or 5-, but among labels these are labels.
+    # Accountants write -5 as (5) or 5-, but only a column with other numbers is read so.
     if matches(bare, r".*[0-9][.,][0-9].*|[0-9]+").any():
         bare = pc.replace_substring_regex(bare, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
     if not pc.any(pc.match_substring_regex(bare, f"[{UNITS}]")).as_py():

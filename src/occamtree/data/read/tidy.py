@@ -5,13 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.columns import column_name
+from occamtree.data.read.patterns import is_value
 from occamtree.data.read.raw import Column, RawTable
-from occamtree.data.read.spellings import is_value
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal):?")
 _FOOTER_ROWS = 10
@@ -41,7 +39,7 @@ def tidy(table: RawTable) -> RawTable:
         columns = [replace(column, cells=column.cells.filter(keep)) for column in columns]
         locate = lambda row: table.locate(int(np.flatnonzero(keep)[row]))  # noqa: E731
     columns = [
-        replace(column, name=column_name(column.name, position))
+        replace(column, name=column.name or f"column{position + 1}")
         for position, column in enumerate(columns)
         if column.name or not _is_blank(column.cells)
     ]
@@ -53,18 +51,12 @@ def _is_blank(cells: pa.ChunkedArray) -> bool:
 
 
 def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
-    if pa.types.is_primitive(cells.type):  # numbers
-        return np.zeros(len(cells), bool) if text else np.isnan(cells.to_numpy())
-    return pc.equal(
-        pc.utf8_trim_whitespace(cells.cast(pa.large_string())).fill_null(""), text
-    ).to_numpy()
+    return pc.equal(pc.utf8_trim_whitespace(cells), text).to_numpy()
 
 
 def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
-    """The rows in which each column has its `text`. One column usually rules out all."""
-    first, *others = sorted(
-        columns, key=lambda column: not pa.types.is_primitive(column.cells.type)
-    )
+    """The rows in which every column holds `text(column)`."""
+    first, *others = columns
     rows = np.flatnonzero(_equal(first.cells, text(first)))
     for column in others:
         if not len(rows):
@@ -77,8 +69,7 @@ def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[
     """Those of the `last` rows that are footnotes below a blank row, or totals."""
 
     def filled(row: int) -> list[tuple[Column, str]]:
-        cells = ((column, column.cells[row].as_py()) for column in columns)
-        texts = ((column, str(cell).strip()) for column, cell in cells if not pd.isna(cell))
+        texts = ((column, column.cells[row].as_py().strip()) for column in columns)
         return [(column, text) for column, text in texts if text]
 
     rows, found = last.tolist(), []

@@ -6,21 +6,21 @@ ALWAYS_MISSING = frozenset({"", "?"})
 SPREADSHEET_ERRORS = frozenset(
     {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
 )
-# In lower case. These are missing in a column of any inferred kind,
+# Missing in any column whose kind is inferred. These sets are in lower case.
 MISSING = ALWAYS_MISSING | SPREADSHEET_ERRORS | {"n/a", "nan", "null", "<na>", "nat", "\\n"}
-# and these only among numbers, dates and booleans, since they can be real levels.
-DOUBTFUL = frozenset({"na", "none", "n.a.", "missing"})
-PLACEHOLDERS = MISSING | DOUBTFUL | {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}
+# Missing only among numbers, dates and booleans, since they can be real levels.
+MAYBE_MISSING = frozenset({"na", "none", "n.a.", "missing"})
+PLACEHOLDERS = MISSING | MAYBE_MISSING | {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}
 
 UNITS = "$€£¥₹%"
 SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
-GROUPERS = SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
+GROUP_MARKS = SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 
 
 def number_pattern(decimal: str) -> str:
     """A number with this decimal mark; the other mark or a space may group thousands."""
     other = "," if decimal == "." else "."
-    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*[{other}{GROUPERS}][0-9]{{3}})+"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*[{other}{GROUP_MARKS}][0-9]{{3}})+"
     digits = rf"(?:(?:{grouped}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     return rf"[+-]?(?:{digits}(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))"
 
@@ -38,7 +38,7 @@ _DAYS = (
 )
 DATE_PATTERN = rf"(?:{'|'.join(_DAYS)})(?:,?[T ][0-9]{{1,2}}:[0-9]{{2}}.*)?"
 
-# Could be a thousand and more, or one and a fraction.
+# Like 1.234, whose point may be a decimal mark or a thousands separator.
 AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 _NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"

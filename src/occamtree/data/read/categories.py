@@ -1,26 +1,27 @@
 """Categories from text."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.cells import Cells
-from occamtree.data.read.spellings import SPACES
+from occamtree.data.read.patterns import SPACES
+from occamtree.data.read.text_column import TextColumn
+from occamtree.data.spelling import composed, level_key
 from occamtree.errors import listed
 from occamtree.limits import check_limit
 
 
 def declared_levels(
-    cells: Cells, levels: list[str], given: np.ndarray, place: str
+    cells: TextColumn, levels: list[str], given: np.ndarray, place: str
 ) -> pd.Categorical:
     """Categories exactly as the file declares them; `given` masks the caller's missing values."""
     check_limit("levels", len(levels), f"{place}, column {cells.name!r}")
     index = pc.index_in(cells.verbatim, pa.array(levels, pa.large_string()))
     codes = index.fill_null(-1).to_numpy().copy()
-    codes[-1] = -1  # the absent cell, which is not the level ""
+    codes[-1] = -1  # a null cell, which is not the level ""
     stray = (codes < 0) & ~given & ~cells.exactly(("", "?"))
     if cells.rows(stray):
         raise cells.error(stray, f"is not one of its declared levels, {listed(levels)}")
@@ -28,15 +29,16 @@ def declared_levels(
     return pd.Categorical.from_codes(codes[cells.codes], pd.Index(levels, dtype="str"))
 
 
-def found_levels(cells: Cells, missing: np.ndarray, merge: bool, place: str) -> pd.Categorical:
-    """Categories in text order. With `merge`, slips of spelling join the commonest form."""
+def found_levels(cells: TextColumn, missing: np.ndarray, merge: bool, place: str) -> pd.Categorical:
+    """Categories in text order. With `merge`, variants such as 'paris' become the commonest form."""
     known = ~missing & (cells.counts > 0)
     check_limit(
         "levels", int(known.sum()), f"{place}, column {cells.name!r} (list it under ignore)"
     )
     texts = cells.texts.filter(known)
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
-        texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFC"), f"[{SPACES}]", " ")
+        texts = pa.array(map(composed, texts.to_pylist()), texts.type)
+        texts = pc.replace_substring_regex(texts, f"[{SPACES}]", " ")
     booleans = cells.among(("true", "false"))[known]
     if booleans.any():
         texts = pc.if_else(booleans, pc.utf8_capitalize(texts), texts)
@@ -49,20 +51,20 @@ def found_levels(cells: Cells, missing: np.ndarray, merge: bool, place: str) -> 
     return pd.Categorical.from_codes(codes[cells.codes], categories, validate=False)
 
 
-def _merged(texts: pa.Array, counts: np.ndarray, cells: Cells) -> pa.Array:
+def _merged(texts: pa.Array, counts: np.ndarray, cells: TextColumn) -> pa.Array:
     """Join spellings that differ only in letter case, width, spacing or a final full stop."""
-    keys = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(texts, "NFKC")), ".")
-    keys = pc.replace_substring_regex(keys, "  +", " ")
-    if len(keys.unique()) == len(texts.unique()):
+    spellings = texts.to_numpy(zero_copy_only=False)
+    keys = list(map(level_key, spellings))
+    if len(set(keys)) == len(keys):
         return texts
-    groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for key, text, count in zip(keys.to_pylist(), texts.to_pylist(), counts, strict=True):
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, text, count in zip(keys, spellings, counts, strict=True):
         groups[key][text] += count
     renamed: dict[str, str] = {}
     apart = []
     for key, group in groups.items():
         usual, *others = sorted(group, key=lambda text: (-group[text], text))
-        # In short codes such as "AA" and "Aa", the case is the meaning.
+        # In short codes such as "AA" and "Aa", letter case usually matters.
         if len(key) > 2 or key == "no":
             renamed |= dict.fromkeys(others, usual)
         elif others:
@@ -76,4 +78,4 @@ def _merged(texts: pa.Array, counts: np.ndarray, cells: Cells) -> pa.Array:
         )
     if apart:
         cells.notes.append(f"In {cells.name!r}, kept {listed(apart, 6)} as different levels.")
-    return pa.array([renamed.get(text, text) for text in texts.to_pylist()], texts.type)
+    return pa.array([renamed.get(text, text) for text in spellings], texts.type)

@@ -1,4 +1,4 @@
-"""A column of text as its distinct spellings, so that each is examined once."""
+"""A column stored as its distinct texts, so that each is examined only once."""
 
 from collections.abc import Callable, Collection
 
@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 from occamtree.errors import InputError
 
 
-class Cells:
+class TextColumn:
     """`texts[codes[row]]` is a row's text. A mask has an entry for each of `texts`."""
 
     def __init__(self, name: str, cells: pa.ChunkedArray, locate: Callable[[int], str]) -> None:
         if not pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_encode()
         encoded = cells.combine_chunks()
-        # An absent cell gets the last code.
+        # A null cell gets the last code, whose text is empty.
         absent = len(encoded.dictionary)
         parts = [encoded.dictionary.cast(pa.large_string()), pa.array([""], pa.large_string())]
         self.name = name
