@@ -107,13 +107,13 @@ def test_the_quick_cast_changes_no_result(scratch, start, text):
 @settings(max_examples=200)
 @given(soup(*',,\n\n"" xé'))
 def test_rows_and_lines_are_those_of_the_csv_module(text):
-    reader = csv.reader(io.StringIO(text + "\n\n"), skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text.removesuffix("\n") + "\n"), skipinitialspace=True)
     expected, line = [], 1
     for row in reader:
         if row:
             expected.append((line, [cell.strip() for cell in row]))
         line = reader.line_num + 1
-    records = parse(text.encode(), ",", width=2).records()
+    records = parse(text.encode(), ",", "t.csv", width=2).records()
     assert [(line, [cell.strip() for cell in row]) for line, row in records] == expected
 
 

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from occamtree.errors import InputError, listed
 from occamtree.files import PathLike, atomic_write, sha256
 from occamtree.limits import check_limit
+
+if TYPE_CHECKING:
+    from urllib3 import HTTPResponse
 
 UCI_ARCHIVE = "https://archive.ics.uci.edu/ml/machine-learning-databases"
 UCI_ZIPS = "https://archive.ics.uci.edu/static/public"
@@ -135,7 +138,7 @@ def _unzip(file: Path, member: str, target: Path) -> Path:
     raise InputError(f"no such member; the zip holds {listed(names)}")
 
 
-def _save(stream: IO[bytes], target: Path) -> Path:
+def _save(stream: "IO[bytes] | HTTPResponse", target: Path) -> Path:
     with target.open("wb") as file:
         while chunk := stream.read(1 << 16):
             file.write(chunk)

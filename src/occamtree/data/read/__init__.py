@@ -73,7 +73,7 @@ def read_table(
 
 
 def _format(file: Path, options: Options) -> str:
-    """The module that reads `file`. Its first bytes decide before its suffix, which may be wrong."""
+    """The module that reads `file`. Its first bytes count for more than its suffix."""
     if not file.is_file():
         raise InputError(f"{file}: {'not a regular file' if file.exists() else 'no such file'}")
     with file.open("rb") as stream:

@@ -30,7 +30,7 @@ def declared_levels(
 
 
 def found_levels(cells: TextColumn, missing: np.ndarray, merge: bool, place: str) -> pd.Categorical:
-    """Categories in text order. With `merge`, variants such as 'paris' become the commonest form."""
+    """Categories in text order. With `merge`, 'paris' joins a commoner 'Paris'."""
     known = ~missing & (cells.counts > 0)
     check_limit(
         "levels", int(known.sum()), f"{place}, column {cells.name!r} (list it under ignore)"

@@ -12,16 +12,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from occamtree.data.read.raw import Record
+from occamtree.data.read.raw import Record, check_size
 
 _QUOTED = '"[^"]*(?:""[^"]*)*"'
+_CHUNK = 1 << 20  # bytes; this much stays in the processor's cache
+
+_Group = tuple[pa.Table, np.ndarray]
 
 
 @dataclass
 class Rows:
     """Arrow's tables are rectangular, so the rows are grouped by their number of fields."""
 
-    groups: list[tuple[pa.Table, np.ndarray]]  # the cells as text, and each row's line number
+    groups: list[_Group]  # the cells as text (null if empty), and each row's line number
     stray_quote: int | None  # the line of the first quote that swallows the lines below it
 
     def records(self) -> list[Record]:
@@ -29,7 +32,7 @@ class Rows:
         records: list[Record] = []
         for table, lines in self.groups:
             cells = np.column_stack([column.to_numpy() for column in table.columns])
-            records += zip(lines.tolist(), cells.tolist(), strict=True)
+            records += zip(lines.tolist(), np.where(cells, cells, "").tolist(), strict=True)
         return sorted(records)
 
 
@@ -40,31 +43,32 @@ def as_csv(rows: Iterable[list[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def parse(utf8: bytes, delimiter: str, width: int = 1, first_line: int = 1) -> Rows:
+def parse(utf8: bytes, delimiter: str, place: object, width: int = 1, first_line: int = 1) -> Rows:
     """The rows from `first_line` on, without empty lines. Rows of `width` fields are quickest."""
-    start = 0
-    for _ in range(first_line - 1):
-        start = utf8.index(b"\n", start) + 1
-    # The added empty line makes an open quote on the last line span lines, like any other.
-    utf8 = b"".join([memoryview(utf8)[start:], b"\n\n"])
-    if b'"' in utf8 and b' "' in utf8 and re.search(f'(?:^|[{delimiter}\n]) +"'.encode(), utf8):
-        # Arrow sees a quote only at the very start of a field.
-        utf8 = re.sub(f"(?<![^{delimiter}\n]) *({_QUOTED}?)".encode(), rb"\1", utf8)
-    groups = _group_by_width(utf8, delimiter, width)
+    if not utf8.endswith(b"\n"):
+        utf8 += b"\n"
+    utf8 = _without_spaces_before_quotes(utf8, delimiter)
+    line_starts = _line_starts(utf8, first_line, width, place)
+    has_quotes = utf8.find(b'"', line_starts[0]) >= 0
+    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, width, has_quotes)
 
-    line_starts = np.append(0, np.flatnonzero(np.frombuffer(utf8, np.uint8) == ord("\n")) + 1)
     heights = np.ones(sum(len(table) for table, _ in groups), int)  # each row's number of lines
     if len(heights) < len(line_starts) - 1:
         for table, rows in groups:
-            heights[rows] += sum(pc.count_substring(cells, "\n").to_numpy() for cells in table)
+            for cells in table.columns:
+                heights[rows] += pc.count_substring(cells, "\n").fill_null(0).to_numpy()
     lines = np.cumsum(heights) - heights
-    starts, ends = line_starts[lines], line_starts.take(lines + heights, mode="clip")
+    starts = line_starts[lines]
+    ends = np.append(starts[1:], len(utf8))
 
     # Arrow takes any quote as the end of a field. Across lines, only well-formed CSV is trusted.
     field = f'(?:{_QUOTED}|[^"{delimiter}\n][^{delimiter}\n]*|)'
     well_formed = re.compile(f"{field}(?:[{delimiter}]{field})*\n".encode()).fullmatch
-    tall = np.flatnonzero(heights > 1)
-    stray = (row for row in tall if not well_formed(utf8, starts[row], ends[row]))
+    suspects = heights > 1
+    # A quote left open on the last line swallows only the line end.
+    last_cells = (cells[-1].as_py() or "" for table, _ in groups if table for cells in table)
+    suspects[-1] |= any(cell.endswith("\n") for cell in last_cells)
+    stray = (at for at in np.flatnonzero(suspects) if not well_formed(utf8, starts[at], ends[at]))
     lines += first_line
     filled = ends - starts > 1
     return Rows(
@@ -73,52 +77,75 @@ def parse(utf8: bytes, delimiter: str, width: int = 1, first_line: int = 1) -> R
     )
 
 
+def _without_spaces_before_quotes(utf8: bytes, delimiter: str) -> bytes:
+    """Arrow sees a quote only at the very start of a field, but people write `1, "a, b"`."""
+    likely = utf8.find(b' "', 0, utf8.rfind(b'"') + 1) >= 0  # each test is quicker than the next
+    if not (likely and re.search(f'(?:^|[{delimiter}\n]) +"'.encode(), utf8)):
+        return utf8
+    return re.sub(f"(?<![^{delimiter}\n]) *({_QUOTED}?)".encode(), rb"\1", utf8)
+
+
+def _line_starts(utf8: bytes, first_line: int, width: int, place: object) -> np.ndarray:
+    """The offset of each line from `first_line` on, and of the end. Too many lines are refused."""
+    codes, starts, count = np.frombuffer(utf8, np.uint8), [np.zeros(1, int)], 0
+    for at in range(0, len(codes), _CHUNK):
+        starts.append(np.flatnonzero(codes[at : at + _CHUNK] == ord("\n")) + (at + 1))
+        count += len(starts[-1])
+        check_size(count - first_line + 1, width, place)
+    return np.concatenate(starts)[first_line - 1 :]
+
+
 def _where(table: pa.Table, keep: np.ndarray) -> pa.Table:
     count = keep.sum()
     return table[:count] if keep[:count].all() else table.filter(keep)  # a slice copies nothing
 
 
-def _group_by_width(utf8: bytes, delimiter: str, width: int) -> list[tuple[pa.Table, np.ndarray]]:
+def _arrow_copy(text: bytes | memoryview) -> pa.Buffer:
+    """Arrow's threads need the GIL to release Python's memory, and can deadlock waiting for it."""
+    buffer = pa.allocate_buffer(len(text))
+    pa.FixedSizeBufferWriter(buffer).write(text)
+    return buffer
+
+
+def _group_by_width(utf8: memoryview, delimiter: str, width: int, has_quotes: bool) -> list[_Group]:
     """A table for each number of fields, with the positions of its rows among all rows."""
+    others: list[pyarrow.csv.InvalidRow] = []
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        others.append(row)
+        return "skip"
+
+    def read(text: bytes | memoryview, width: int, threaded: bool) -> pa.Table:
+        names = list(map(str, range(width)))
+        # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
+        size = _CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(_arrow_copy(text)),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=threaded, block_size=size),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if threaded else set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+
     try:
-        table, others = _read(utf8, delimiter, width, 1 << 22)
-    except pa.ArrowInvalid:  # a row is longer than the buffer, as after a stray quote
-        table, others = _read(utf8, delimiter, width, min(len(utf8), 2**31 - 1))
+        table = read(utf8, width, threaded=len(utf8) > _CHUNK)
+    except pa.ArrowInvalid:  # a row has another width, or is very long
+        table = read(utf8, width, threaded=False)
     by_width = defaultdict(list)
     for row in others:
         by_width[row.actual_columns].append(row)
     usual = np.delete(np.arange(len(table) + len(others)), [row.number - 1 for row in others])
     groups = [(table, usual)]
     for other_width, rows in by_width.items():
-        text = "".join(row.text + "\n" for row in rows).encode()
-        table, _ = _read(text, delimiter, other_width, min(len(text), 2**31 - 1))
+        table = read("".join(row.text + "\n" for row in rows).encode(), other_width, threaded=False)
         groups.append((table, np.array([row.number - 1 for row in rows])))
     return groups
-
-
-def _read(
-    utf8: bytes, delimiter: str, width: int, buffer_size: int
-) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
-    """The rows of `width` fields, and the others."""
-    names = list(map(str, range(width)))
-    others = []
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        others.append(row)
-        return "skip"
-
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(utf8),
-        # With threads, Arrow does not number the rows that it sets aside.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=buffer_size),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=b'"' in utf8,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-        ),
-    )
-    return table, others

@@ -12,7 +12,7 @@ from occamtree.data.read.csv_rows import as_csv, parse
 from occamtree.data.read.dialect import SPACE, aligned_fields, find_delimiter
 from occamtree.data.read.header import HEAD_ROWS, Header, find_header
 from occamtree.data.read.options import Options
-from occamtree.data.read.raw import Column, RawTable, Record, check_size
+from occamtree.data.read.raw import Column, RawTable, Record
 from occamtree.data.read.text import Text, read_text
 from occamtree.data.read.tidy import tidy
 from occamtree.errors import InputError
@@ -55,15 +55,15 @@ def read(path: Path, options: Options) -> RawTable:
 def read_body(utf8: bytes, delimiter: str, header: Header, path: Path) -> RawTable:
     """The rows below the header. A row of another width is refused, unless the surplus is blank."""
     width = len(header.names)
-    check_size(utf8.count(b"\n") - header.first_line + 1, width, path)
-    rows = parse(utf8, delimiter, width, header.first_line)
+    rows = parse(utf8, delimiter, path, width, header.first_line)
     faults = [(rows.stray_quote, _STRAY_QUOTE)] if rows.stray_quote else []
     kept = []
     for table, lines in rows.groups:
         count = table.num_columns
         if surplus := table.columns[0 if count < width else width :]:
-            joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*surplus, ""))
-            blank = pc.is_in(joined, pa.array(["", "```"]))  # ``` ends a table pasted from Markdown
+            joined = pc.binary_join_element_wise(*surplus, "", null_handling="replace")
+            # ``` ends a table that was pasted from Markdown.
+            blank = pc.is_in(pc.utf8_trim_whitespace(joined), pa.array(["", "```"]))
             if len(wrong := lines[~blank.to_numpy()]):
                 fields = f"{count} field{'s' * (count > 1)}"
                 faults.append((wrong[0], f"{fields}, but {header.origin} has {width}"))
@@ -101,7 +101,7 @@ def _first_records(utf8: bytes, delimiter: str, lines: list[str], path: Path) ->
     count, size = max(len(lines), 2), len("".join(lines).encode()) * 5 // 4 + 1
     while True:
         end = utf8.find(b"\n", size) + 1 or len(utf8)
-        rows = parse(utf8[:end], delimiter)
+        rows = parse(utf8[:end], delimiter, path)
         records = [record for record in rows.records() if "".join(record[1]).strip()]
         if len(records) > count or end == len(utf8):  # the last may be cut inside its quotes
             break

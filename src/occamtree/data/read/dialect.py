@@ -38,7 +38,7 @@ def _score(lines: list[str], delimiter: str, width: int | None) -> tuple[float, 
     if delimiter == SPACE:
         rows = list(map(aligned_fields, lines))
     else:
-        rows = [row for _, row in parse("".join(lines).encode(), delimiter).records()]
+        rows = [row for _, row in parse("".join(lines).encode(), delimiter, "the text").records()]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return ()

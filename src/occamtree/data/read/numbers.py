@@ -99,7 +99,7 @@ class Numbers:
 
     @classmethod
     def find(cls, cells: TextColumn, decimal: str | None) -> "Numbers":
-        if not pc.any(pc.match_substring_regex(cells.lower, "[0-9]|inf")).as_py():
+        if not matches(cells.lower, "[^a-df-z]*[0-9][^a-df-z]*|.*inf.*").any():  # all are words
             return cls(cells, cells.texts, "", ".", np.zeros(len(cells.texts), bool))
         bare, unit, same_unit = _without_unit(cells)
         fits = {mark: matches(bare, _PATTERNS[mark]) & same_unit for mark in decimal or ".,"}

@@ -1,7 +1,9 @@
 """Load a text file, which may be gzipped, and decode it."""
 
+import codecs
 import gzip
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,5 +67,7 @@ def _to_utf8(content: bytes, encoding: str | None, path: Path) -> tuple[bytes, l
             raise InputError(
                 f"{path} line {line}: not {encoding} text; set encoding, or save it as UTF-8"
             ) from None
+    if "utf-8" in (encoding or found) and "\ufeff" not in text:
+        return content.removeprefix(codecs.BOM_UTF8), notes  # saves a copy
     # Files that were joined have a byte-order mark at the start of each.
-    return text.removeprefix("\ufeff").replace("\n\ufeff", "\n").encode(errors="replace"), notes
+    return re.sub("\ufeff(?<![^\r\n].)", "", text).encode(errors="replace"), notes

@@ -51,7 +51,7 @@ def _is_blank(cells: pa.ChunkedArray) -> bool:
 
 
 def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
-    return pc.equal(pc.utf8_trim_whitespace(cells), text).to_numpy()
+    return pc.equal(pc.utf8_trim_whitespace(cells), text).fill_null(not text).to_numpy()
 
 
 def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
@@ -69,7 +69,7 @@ def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[
     """Those of the `last` rows that are footnotes below a blank row, or totals."""
 
     def filled(row: int) -> list[tuple[Column, str]]:
-        texts = ((column, column.cells[row].as_py().strip()) for column in columns)
+        texts = ((column, (column.cells[row].as_py() or "").strip()) for column in columns)
         return [(column, text) for column, text in texts if text]
 
     rows, found = last.tolist(), []
