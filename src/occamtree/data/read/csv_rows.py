@@ -49,8 +49,11 @@ def parse(utf8: bytes, delimiter: str, place: object, width: int = 1, first_line
         utf8 += b"\n"
     utf8 = _without_spaces_before_quotes(utf8, delimiter)
     line_starts = _line_starts(utf8, first_line, width, place)
-    has_quotes = utf8.find(b'"', line_starts[0]) >= 0
-    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, width, has_quotes)
+    # Arrow's threads can deadlock on a row longer than their buffer, which a quote may cause.
+    threaded = (
+        len(utf8) > _CHUNK > np.diff(line_starts).max() and utf8.find(b'"', line_starts[0]) < 0
+    )
+    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, width, bool(threaded))
 
     heights = np.ones(sum(len(table) for table, _ in groups), int)  # each row's number of lines
     if len(heights) < len(line_starts) - 1:
@@ -100,14 +103,7 @@ def _where(table: pa.Table, keep: np.ndarray) -> pa.Table:
     return table[:count] if keep[:count].all() else table.filter(keep)  # a slice copies nothing
 
 
-def _arrow_copy(text: bytes | memoryview) -> pa.Buffer:
-    """Arrow's threads need the GIL to release Python's memory, and can deadlock waiting for it."""
-    buffer = pa.allocate_buffer(len(text))
-    pa.FixedSizeBufferWriter(buffer).write(text)
-    return buffer
-
-
-def _group_by_width(utf8: memoryview, delimiter: str, width: int, has_quotes: bool) -> list[_Group]:
+def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool) -> list[_Group]:
     """A table for each number of fields, with the positions of its rows among all rows."""
     others: list[pyarrow.csv.InvalidRow] = []
 
@@ -120,11 +116,11 @@ def _group_by_width(utf8: memoryview, delimiter: str, width: int, has_quotes: bo
         # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
         size = _CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
         return pyarrow.csv.read_csv(
-            pa.BufferReader(_arrow_copy(text)),
+            pa.BufferReader(text),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=threaded, block_size=size),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
-                newlines_in_values=has_quotes,
+                newlines_in_values=not threaded,
                 ignore_empty_lines=False,
                 invalid_row_handler=None if threaded else set_aside,
             ),
@@ -137,8 +133,8 @@ def _group_by_width(utf8: memoryview, delimiter: str, width: int, has_quotes: bo
         )
 
     try:
-        table = read(utf8, width, threaded=len(utf8) > _CHUNK)
-    except pa.ArrowInvalid:  # a row has another width, or is very long
+        table = read(utf8, width, threaded)
+    except pa.ArrowInvalid:  # a row has another width
         table = read(utf8, width, threaded=False)
     by_width = defaultdict(list)
     for row in others:
