@@ -103,6 +103,13 @@ def _where(table: pa.Table, keep: np.ndarray) -> pa.Table:
     return table[:count] if keep[:count].all() else table.filter(keep)  # a slice copies nothing
 
 
+def _arrow_copy(text: bytes | memoryview) -> pa.Buffer:
+    """An Arrow thread that releases Python's own memory while Python exits aborts the process."""
+    buffer = pa.allocate_buffer(len(text))
+    pa.FixedSizeBufferWriter(buffer).write(text)
+    return buffer
+
+
 def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool) -> list[_Group]:
     """A table for each number of fields, with the positions of its rows among all rows."""
     others: list[pyarrow.csv.InvalidRow] = []
@@ -116,7 +123,7 @@ def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool
         # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
         size = _CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
         return pyarrow.csv.read_csv(
-            pa.BufferReader(text),
+            pa.BufferReader(_arrow_copy(text)),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=threaded, block_size=size),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
