@@ -14,4 +14,3 @@ rule all:
     input:
         rules.report.output,
         rules.aggregate.output,
-        rules.illustrate.output,

@@ -91,7 +91,7 @@ def test_an_edit_to_each_reruns_just_what_depends_on_it(lab):
     assert lab.run().rules == FROM_SERIALIZE
     edit(lab.path / "models.py", "max_depth=depth", "max_depth=depth + 1")
     outcome = lab.run()
-    assert outcome.rules == FROM_SERIALIZE | {"train", "illustrate"}
+    assert outcome.rules == FROM_SERIALIZE | {"train"}
     assert not any("/c45/" in job for job in outcome.jobs)
     assert lab.means()["iris", "stump", "depths:depth"] == 20
     assert lab.means()["iris", "stump", "k_complexity"] == 30 * 5 * 2 / 4
@@ -174,7 +174,7 @@ def test_a_measure_cannot_reach_a_test_label_under_any_name(tmp_path, monkeypatc
     table.save(data)
     split.run(data, splits, "0-0", {"seed": 0, "train_fraction": 0.8})
     train.run(*files, {"estimator": "CARTRegressor"})
-    evaluate.run(*files, [], tmp_path / "scores.json", "data", "model", [name])
+    evaluate.run(*files, [], tmp_path / "scores.json", {"dataset": "d", "model": "m"}, [name])
     rows, reachable = next(read_splits(splits)), np.concatenate(found)
     assert np.isin(table.y[rows.train], reachable).all()
     assert not np.isin(table.y[rows.test], reachable).any()

@@ -12,12 +12,12 @@ from support.pipeline import CHECKOUT, Folder, occamtree
 pytestmark = pytest.mark.slow
 
 SAVE_FOR_EVER = """
-from occamtree.models.model import Model
-models = Model.load("old.json"), Model.load("new.json")
+from occamtree.models.file import load_model, save_model
+models = load_model("old.json"), load_model("new.json")
 print("saving", flush=True)
 while True:
     for model in models:
-        model.save("model.json")
+        save_model(model, "model.json")
 """
 
 

@@ -36,7 +36,6 @@ RERUNS = {
     "predict": ("src/occamtree/complexity/nearest_block.py", SUMMARIES | {"predict"}),
     "evaluate": ("src/occamtree/complexity/code_lengths.py", FROM_EVALUATE),
     "aggregate": ("workflow/scripts/aggregate.py", SUMMARIES),
-    "illustrate": ("src/occamtree/export/formats/svg.py", {"illustrate", "report"}),
     "report": ("src/occamtree/study/report/wording.py", {"report"}),
 }
 

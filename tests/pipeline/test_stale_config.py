@@ -32,7 +32,7 @@ BASE = {
 PREDICT = {"predict"}
 CASES = {
     "study": [("other", FROM_CLEAN | PREDICT)],
-    "datasets": [(["credit"], SUMMARIES), (["cpu", "credit"], SUMMARIES | {"illustrate"})],
+    "datasets": [(["credit"], SUMMARIES), (["cpu", "credit"], SUMMARIES)],
     "seed": [(1, FROM_SPLIT | PREDICT)],
     "splits": [(2, FROM_SPLIT | PREDICT)],
     "train_fraction": [(0.6, FROM_SPLIT | PREDICT)],

@@ -113,7 +113,7 @@ def test_rows_and_lines_are_those_of_the_csv_module(text):
         if row:
             expected.append((line, [cell.strip() for cell in row]))
         line = reader.line_num + 1
-    records = parse(text.encode(), ",", "t.csv", width=2).records()
+    records = parse(text.encode(), ",", "t.csv", [False] * 2).records()
     assert [(line, [cell.strip() for cell in row]) for line, row in records] == expected
 
 

@@ -36,7 +36,7 @@ def verdict(dataset, supports, contradicts):
         ([(0, 0)], "every split is a tie"),
         (
             [(60, 5), (10, 10)],
-            "On 1 of 2 data sets, the tree with the smaller number of nodes tends to predict better",
+            "1 of 2 data sets, the tree with the smaller number of nodes tends to predict better",
         ),
         ([(5, 60)], "tends to predict worse"),
         ([(60, 5), (5, 60)], "better on set0, and worse on set1"),

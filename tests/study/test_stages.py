@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.tables import random_table
 
 from occamtree.complexity.measures import MEASURES, TEST_ROWS
 from occamtree.models.fit import fit_model
@@ -31,7 +32,9 @@ def one_split(folder, table):
         }
         measured.append(folder / rows)
         compress.run(folder / "texts.zip", measured[-1], own, "compress", 0)
-    evaluate.run(*files, measured, folder / "figures.json", "data", "model", list(MEASURES))
+    evaluate.run(
+        *files, measured, folder / "figures.json", {"dataset": "d", "model": "m"}, list(MEASURES)
+    )
     rows, tree = next(read_splits(splits)), next(read_models(trees, table.schema))
     found = predict.predict_all(
         tree, table.take(rows.train), table.X[rows.test], DISTANCES, "compress", "exact"

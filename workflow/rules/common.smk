@@ -57,6 +57,16 @@ def megabytes(file):
     return Path(file).stat().st_size / 1e6 if Path(file).exists() else 0
 
 
+def reason_to_start_afresh(wildcards):
+    """A file newer than any result, or else one that does not exist, which sets the rule aside."""
+    heeded = {"PARAMS", "INPUT"} <= {trigger.name for trigger in workflow.rerun_triggers}
+    return f"{now.name}.absent" if records.match and heeded else now.name
+
+
+def trees_of(wildcards, model):
+    return TREES.format(dataset=wildcards["dataset"], model=model, chunk=wildcards["chunk"])
+
+
 def measured(wildcards):
     """The files of the measures that `evaluate` does not compute itself."""
     folders = expand(BLOCKS, rows=list(plan.compressions(wildcards["dataset"])), **wildcards)
@@ -68,9 +78,8 @@ def intermediates(wildcards):
     """Snakemake forgets a job that failed, and redoes it only if its output is asked for."""
     files = []
     for job in plan.jobs():
-        base = job | {"model": plan.base_of(job["model"])}
         rows = list(plan.compressions(job["dataset"]))
-        files += expand([TEXTS, BLOCKS], rows=rows, **job) + [TREES.format(**base)]
+        files += expand([TEXTS, BLOCKS], rows=rows, **job)
         files += expand([TREES, rules.split.output.splits, rules.clean.output.table], **job)
-        files += measured(job)
+        files += [trees_of(job, plan.base_of(job["model"])), *measured(job)]
     return list(dict.fromkeys(files))

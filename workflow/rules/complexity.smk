@@ -54,7 +54,7 @@ rule predict:
     input:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
-        trees=lambda w: TREES.format(model=plan.models(w.dataset)[0], **w),
+        trees=lambda w: trees_of(w, plan.models(w.dataset)[0]),
     output:
         scores=f"{RESULTS}/predictions/{{dataset}}/{{chunk}}.json",
     log:

@@ -20,7 +20,7 @@ rule evaluate:
         mem_mb=memory,
     run:
         with scripts.stage("evaluate", log) as evaluate:
-            evaluate.run(**input, **output, dataset=wildcards.dataset, name=wildcards.model, measures=params.measures)
+            evaluate.run(**input, **output, job=wildcards, measures=params.measures)
 
 
 rule aggregate:
@@ -44,34 +44,19 @@ rule aggregate:
             aggregate.run(input.evaluations, input.predictions, params.questions, **output)
 
 
-rule illustrate:
-    """Draw one tree for the report."""
-    input:
-        table=rules.clean.output.table.format(**plan.example()),
-        trees=TREES.format(chunk=plan.chunks[0], **plan.example()),
-    output:
-        picture=report(f"{RESULTS}/figures/tree.svg", category="Figures"),
-    log:
-        f"{LOGS}/illustrate.log",
-    params:
-        code=code("illustrate"),
-    localrule: True
-    run:
-        with scripts.stage("illustrate", log) as illustrate:
-            illustrate.run(**input, **output)
-
-
 rule report:
     """Write the answer and its evidence for people."""
     input:
         tables=list(rules.aggregate.output),
         about=expand(rules.clean.output.about, dataset=plan.datasets),
-        picture=rules.illustrate.output.picture,
+        table=rules.clean.output.table.format(**plan.example()),
+        trees=TREES.format(chunk=plan.chunks[0], **plan.example()),
     output:
         report(f"{RESULTS}/report.html", category="Report"),
         report(f"{RESULTS}/table.md", category="Tables"),
         report(f"{RESULTS}/figures/votes.svg", category="Figures"),
         report(f"{RESULTS}/figures/scatter.svg", category="Figures"),
+        report(f"{RESULTS}/figures/tree.svg", category="Figures"),
         f"{RESULTS}/table.tex",
         f"{RESULTS}/answer.txt",
     log:
@@ -82,4 +67,4 @@ rule report:
     localrule: True
     run:
         with scripts.stage("report", log) as stage:
-            print("\n" + stage.run(**input, outputs=output, **params.context), flush=True)
+            stage.run(**input, outputs=output, **params.context)

@@ -12,12 +12,6 @@ records = Records(plan.study)
 now = NamedTemporaryFile()
 
 
-def reason_to_start_afresh(wildcards):
-    """A file newer than any result, or else one that does not exist, which sets the rule aside."""
-    heeded = {"PARAMS", "INPUT"} <= {trigger.name for trigger in workflow.rerun_triggers}
-    return f"{now.name}.absent" if records.match and heeded else now.name
-
-
 onstart:
     records.renew(kept=workflow.execution_settings.keep_metadata)
 

@@ -28,7 +28,7 @@ rule graft:
     input:
         table=rules.clean.output.table,
         splits=rules.split.output.splits,
-        trees=lambda w: expand(TREES, dataset=w.dataset, model=plan.base_of(w.model), chunk=w.chunk)[0],
+        trees=lambda w: trees_of(w, plan.base_of(w.model)),
     output:
         grafted=TREES,
     log:

@@ -1,6 +1,7 @@
 """Gather one model's errors, size and complexity for each split."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +21,7 @@ def run(
     trees: str,
     measured: list[str],
     scores: str,
-    dataset: str,
-    name: str,
+    job: Mapping[str, str],
     measures: list[str],
 ) -> None:
     """`measured` are the outputs of the stages that compute measures of their own."""
@@ -35,8 +35,8 @@ def run(
         unlabelled, losses = data.X[split.test], model.losses(data)
         blocks = block_numbers(model.leaves(unlabelled))
         record = {
-            "dataset": dataset,
-            "model": name,
+            "dataset": job["dataset"],
+            "model": job["model"],
             "split": split.number,
             "n_train": len(split.train),
             "n_test": len(split.test),

@@ -1,4 +1,4 @@
-"""Write the page, the table in two formats, two figures, and the answer for a terminal."""
+"""Write the page, the table in two formats, the figures, and the answer for a terminal."""
 
 import json
 from pathlib import Path
@@ -6,8 +6,11 @@ from typing import Any
 
 import jinja2
 
+from occamtree.data.table import Table
+from occamtree.export.formats.svg import render
 from occamtree.study.report import figures, tables, wording
 from occamtree.study.report.results import Results
+from occamtree.study.tree_archive import read_models
 
 _TEX = str.maketrans(
     {each: "\\" + each for each in "%_&#${}"}
@@ -24,9 +27,11 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["tex"] = lambda text: text.translate(_TEX)
 
 
-def run(picture: str, outputs: list[str], example: Any, versions: Any, **study: Any) -> str:
-    """Fill in the template of each output's name, and return the answer for a terminal."""
-    results = Results.read(**study)
+def run(
+    table: str, trees: str, outputs: list[str], example: Any, versions: Any, **study: Any
+) -> None:
+    """Fill in the template of each output's name, and print the answer."""
+    results, model = Results.read(**study), next(read_models(trees, Table.load(table).schema))
     context = {
         "results": results,
         "answer": wording.answer(results),
@@ -34,7 +39,7 @@ def run(picture: str, outputs: list[str], example: Any, versions: Any, **study: 
         "brief": tables.brief(results),
         "bars": results.headline.to_dict("records"),
         "panels": figures.scatter_panels(results),
-        "tree": Path(picture).read_text("utf-8"),
+        "tree": render(model.tree, model.schema, max_nodes=80) if model.tree else "",
         "example": example,
         "versions": versions,
         "config": json.dumps(results.settings, indent=1, ensure_ascii=False),
@@ -42,4 +47,4 @@ def run(picture: str, outputs: list[str], example: Any, versions: Any, **study: 
     }
     for path in map(Path, outputs):
         path.write_text(_TEMPLATES.get_template(path.name).render(context), "utf-8", newline="\n")
-    return _TEMPLATES.get_template("answer.txt").render(context)
+    print("\n" + _TEMPLATES.get_template("answer.txt").render(context), flush=True)

@@ -13,6 +13,8 @@ def lock(folder: Path) -> None:
     """
     if not hasattr(os, "lockf"):
         raise OSError("the pipeline needs POSIX file locks; on Windows, run it in WSL")
+    if (folder / "results").is_file():
+        raise OSError("results is a file, but must be a folder")
     (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder / ".snakemake/occamtree.lock", os.O_RDWR | os.O_CREAT, 0o666)
     try:

@@ -44,7 +44,7 @@ def read(path: Path, options: Options) -> RawTable:
     text = read_text(path, options.encoding)
     lines = _tokens(text.lines(), path)
     attributes = _header(lines, path)
-    check_size(text.utf8.count(b"\n") - len(attributes) - 2, len(attributes), path)
+    check_size(bytes(text.utf8).count(b"\n") - len(attributes) - 2, len(attributes), path)
     zeros = [attribute.zero for attribute in attributes]
     numbers = array("q")
 

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,17 +44,27 @@ def as_csv(rows: Iterable[list[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def parse(utf8: bytes, delimiter: str, place: object, width: int = 1, first_line: int = 1) -> Rows:
-    """The rows from `first_line` on, without empty lines. Rows of `width` fields are quickest."""
-    if not utf8.endswith(b"\n"):
-        utf8 += b"\n"
-    utf8 = _without_spaces_before_quotes(utf8, delimiter)
+def parse(
+    utf8: bytes,
+    delimiter: str,
+    place: object,
+    floats: Sequence[bool] = (False,),
+    first_line: int = 1,
+) -> Rows:
+    """The rows from `first_line` on, without empty lines.
+
+    `floats` has a flag for each expected field. Flagged ones may come as numbers.
+    """
+    width = len(floats)
+    if utf8[-1:] != b"\n":
+        utf8 = bytes(utf8) + b"\n"
+    if has_quotes := utf8.find(b'"') >= 0:
+        utf8 = _without_spaces_before_quotes(utf8, delimiter)
     line_starts = _line_starts(utf8, first_line, width, place)
     # Arrow's threads can deadlock on a row longer than their buffer, which a quote may cause.
-    threaded = (
-        len(utf8) > _CHUNK > np.diff(line_starts).max() and utf8.find(b'"', line_starts[0]) < 0
-    )
-    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, width, bool(threaded))
+    simple = np.diff(line_starts).max(initial=0) < _CHUNK
+    simple &= not has_quotes or utf8.find(b'"', line_starts[0]) < 0
+    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, floats, bool(simple))
 
     heights = np.ones(sum(len(table) for table, _ in groups), int)  # each row's number of lines
     if len(heights) < len(line_starts) - 1:
@@ -69,7 +80,7 @@ def parse(utf8: bytes, delimiter: str, place: object, width: int = 1, first_line
     well_formed = re.compile(f"{field}(?:[{delimiter}]{field})*\n".encode()).fullmatch
     suspects = heights > 1
     # A quote left open on the last line swallows only the line end.
-    last_cells = (cells[-1].as_py() or "" for table, _ in groups if table for cells in table)
+    last_cells = (str(cells[-1].as_py()) for table, _ in groups if table for cells in table)
     suspects[-1] |= any(cell.endswith("\n") for cell in last_cells)
     stray = (at for at in np.flatnonzero(suspects) if not well_formed(utf8, starts[at], ends[at]))
     lines += first_line
@@ -82,8 +93,7 @@ def parse(utf8: bytes, delimiter: str, place: object, width: int = 1, first_line
 
 def _without_spaces_before_quotes(utf8: bytes, delimiter: str) -> bytes:
     """Arrow sees a quote only at the very start of a field, but people write `1, "a, b"`."""
-    likely = utf8.find(b' "', 0, utf8.rfind(b'"') + 1) >= 0  # each test is quicker than the next
-    if not (likely and re.search(f'(?:^|[{delimiter}\n]) +"'.encode(), utf8)):
+    if not (utf8.find(b' "') >= 0 and re.search(f'(?:^|[{delimiter}\n]) +"'.encode(), utf8)):
         return utf8
     return re.sub(f"(?<![^{delimiter}\n]) *({_QUOTED}?)".encode(), rb"\1", utf8)
 
@@ -110,7 +120,9 @@ def _arrow_copy(text: bytes | memoryview) -> pa.Buffer:
     return buffer
 
 
-def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool) -> list[_Group]:
+def _group_by_width(
+    utf8: memoryview, delimiter: str, floats: Sequence[bool], simple: bool
+) -> list[_Group]:
     """A table for each number of fields, with the positions of its rows among all rows."""
     others: list[pyarrow.csv.InvalidRow] = []
 
@@ -118,13 +130,15 @@ def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool
         others.append(row)
         return "skip"
 
-    def read(text: bytes | memoryview, width: int, threaded: bool) -> pa.Table:
-        names = list(map(str, range(width)))
+    def read(text: bytes | memoryview, floats: Sequence[bool], threaded: bool) -> pa.Table:
+        types = {str(at): pa.float64() if each else pa.string() for at, each in enumerate(floats)}
         # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
         size = _CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
         return pyarrow.csv.read_csv(
             pa.BufferReader(_arrow_copy(text)),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=threaded, block_size=size),
+            pyarrow.csv.ReadOptions(
+                column_names=list(types), use_threads=threaded, block_size=size
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
                 newlines_in_values=not threaded,
@@ -132,23 +146,26 @@ def _group_by_width(utf8: memoryview, delimiter: str, width: int, threaded: bool
                 invalid_row_handler=None if threaded else set_aside,
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
+                column_types=types,
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,
             ),
         )
 
-    try:
-        table = read(utf8, width, threaded)
-    except pa.ArrowInvalid:  # a row has another width
-        table = read(utf8, width, threaded=False)
+    if simple:
+        with suppress(pa.ArrowInvalid):  # a row has another width, or a cell is no number
+            table = read(utf8, floats, threaded=True)
+            return [(table, np.arange(len(table)))]
+    table = read(utf8, [False] * len(floats), threaded=False)
     by_width = defaultdict(list)
     for row in others:
         by_width[row.actual_columns].append(row)
     usual = np.delete(np.arange(len(table) + len(others)), [row.number - 1 for row in others])
     groups = [(table, usual)]
     for other_width, rows in by_width.items():
-        table = read("".join(row.text + "\n" for row in rows).encode(), other_width, threaded=False)
+        table = read(
+            "".join(row.text + "\n" for row in rows).encode(), [False] * other_width, threaded=False
+        )
         groups.append((table, np.array([row.number - 1 for row in rows])))
     return groups

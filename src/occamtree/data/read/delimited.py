@@ -11,6 +11,7 @@ from occamtree.data.read import c45_syntax
 from occamtree.data.read.csv_rows import as_csv, parse
 from occamtree.data.read.dialect import SPACE, aligned_fields, find_delimiter
 from occamtree.data.read.header import HEAD_ROWS, Header, find_header
+from occamtree.data.read.numbers import plain_kind
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable, Record
 from occamtree.data.read.text import Text, read_text
@@ -46,16 +47,20 @@ def read(path: Path, options: Options) -> RawTable:
         if delimiter == SPACE:
             utf8 = as_csv(map(aligned_fields, text.lines()))
     separator = delimiter if delimiter and delimiter != SPACE else ","
-    header = find_header(_first_records(utf8, separator, lines, path), options, path, "line")
-    table = read_body(utf8, separator, header, path)
+    header = find_header(
+        head := _first_records(utf8, separator, lines, path), options, path, "line"
+    )
+    table = read_body(utf8, separator, header, path, _floats(head, header, options))
     table.notes, table.delimiter = notes + header.notes, delimiter
     return tidy(table)
 
 
-def read_body(utf8: bytes, delimiter: str, header: Header, path: Path) -> RawTable:
+def read_body(
+    utf8: bytes, delimiter: str, header: Header, path: Path, floats: list[bool] | None = None
+) -> RawTable:
     """The rows below the header. A row of another width is refused, unless the surplus is blank."""
     width = len(header.names)
-    rows = parse(utf8, delimiter, path, width, header.first_line)
+    rows = parse(utf8, delimiter, path, floats or [False] * width, header.first_line)
     faults = [(rows.stray_quote, _STRAY_QUOTE)] if rows.stray_quote else []
     kept = []
     for table, lines in rows.groups:
@@ -78,6 +83,14 @@ def read_body(utf8: bytes, delimiter: str, header: Header, path: Path) -> RawTab
         table, lines = table.take(np.argsort(lines)), np.sort(lines)
     columns = list(map(Column, header.names, table.columns))
     return RawTable(str(path), columns, lambda row: f"{path} line {lines[row]}")
+
+
+def _floats(head: list[Record], header: Header, options: Options) -> list[bool] | None:
+    """Which columns start as plain fractions, and can skip being text, which is quicker."""
+    columns = list(zip(*(row for line, row in head if line >= header.first_line), strict=False))
+    if options.discrete or options.dates or options.decimal or len(columns) != len(header.names):
+        return None
+    return [plain_kind(cells, None) == pa.float64() and "?" not in cells for cells in columns]
 
 
 def _first_lines(text: Text, path: Path) -> list[str]:

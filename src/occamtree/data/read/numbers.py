@@ -1,6 +1,7 @@
 """Numbers from text."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -36,15 +37,21 @@ def narrowed(values: np.ndarray) -> np.ndarray:
     return whole if (whole == values).all() else values
 
 
+def plain_kind(texts: Iterable[str | None], decimal: str | None) -> pa.DataType | None:
+    """The type of texts that are all like 12, or like -0.5; None if they need `Numbers`."""
+    known = {text.strip() for text in texts if text} - ALWAYS_MISSING
+    if decimal == "," or not known or not all(map(_PLAIN.fullmatch, known)):
+        return None
+    if not (fractions := [text for text in known if "." in text]):
+        return pa.int64()
+    return None if decimal is None and all(map(AMBIGUOUS.fullmatch, fractions)) else pa.float64()
+
+
 def plain_numbers(cells: pa.ChunkedArray, decimal: str | None) -> np.ndarray | None:
-    """A quick cast for a column of texts like 12 or -0.5; None if it needs `Numbers`."""
-    first = {text.strip() for text in cells[:_QUICK_ROWS].to_pylist() if text} - ALWAYS_MISSING
-    if decimal == "," or not first or not all(map(_PLAIN.fullmatch, first)):
+    """A quick cast for a column of plain numbers; None if it needs `Numbers`."""
+    if (kind := plain_kind(cells[:_QUICK_ROWS].to_pylist(), decimal)) is None:
         return None
-    fractions = [text for text in first if "." in text]
-    if fractions and decimal is None and all(map(AMBIGUOUS.fullmatch, fractions)):
-        return None
-    kind = pa.float64() if fractions else pa.int64()
+    fractions = kind == pa.float64()
     try:
         numbers = cells.cast(kind)
     except pa.ArrowInvalid:

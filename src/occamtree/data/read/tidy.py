@@ -51,6 +51,8 @@ def _is_blank(cells: pa.ChunkedArray) -> bool:
 
 
 def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
+    if pa.types.is_floating(cells.type):
+        return cells.is_null().to_numpy() & (not text)
     return pc.equal(pc.utf8_trim_whitespace(cells), text).fill_null(not text).to_numpy()
 
 
@@ -69,7 +71,9 @@ def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[
     """Those of the `last` rows that are footnotes below a blank row, or totals."""
 
     def filled(row: int) -> list[tuple[Column, str]]:
-        texts = ((column, (column.cells[row].as_py() or "").strip()) for column in columns)
+        texts = (
+            (each, str(each.cells[row]).strip()) for each in columns if each.cells[row].is_valid
+        )
         return [(column, text) for column, text in texts if text]
 
     rows, found = last.tolist(), []
