@@ -48,6 +48,7 @@ def test_examples_run(page, tmp_path):
     loans().to_csv(tmp_path / "loans.csv", index=False)
     loans(20).drop(columns="repaid").to_csv(tmp_path / "new.csv", index=False)
     (tmp_path / "example.py").write_text("".join(blocks(page, "python")))
+    shutil.copy(tmp_path / "example.py", tmp_path / "mylab.py")
     lines = ["python example.py", *commands(page)]
     for number, config in enumerate(
         each for each in blocks(page, "yaml") if each.startswith("study:")

@@ -40,7 +40,7 @@ def snakemake_options(options: list[str]) -> tuple[Namespace, list[str]]:
 
 def launch(configs: list[Path], options: list[str]) -> int:
     if util.find_spec("snakemake") is None:
-        raise InputError("the pipeline needs Snakemake, which is not installed; see docs/limits.md")
+        raise InputError("the pipeline needs Snakemake; with a C compiler, pip install snakemake")
     from snakemake import cli
     from snakemake.logging import logger
 
