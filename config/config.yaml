@@ -6,6 +6,7 @@ seed: 0
 splits: 100
 train_fraction: 0.8
 folds: 0
+splitter: paper
 missing: drop
 
 models: [c45, c45x]

@@ -13,8 +13,8 @@ from support.loans import loans
 
 from occamtree import C45Classifier, k_complexity, load, read_table
 from occamtree.cli import main
-from occamtree.data.prepare import is_identifier
-from occamtree.data.splits import fold
+from occamtree.data.prepare import prepare
+from occamtree.data.splitter import Splitter
 
 
 @pytest.fixture
@@ -87,11 +87,13 @@ def test_labels_never_become_formulas(occamtree):
 
 def test_cross_validation_counts_every_row_once_a_repeat(occamtree):
     output = occamtree("evaluate loans.csv --target repaid --folds --repeats 2 -o model.json").out
+    output = output.partition("\nIn order of")[0]
     X = read_table("loans.csv").drop(columns="customer")
     y = X.pop("repaid")
+    splitter = Splitter(prepare("loans.csv", "repaid").table)
     wrong = sum(
         (C45Classifier().fit(X[~held], y[~held]).predict(X[held]) != y[held]).sum()
-        for held in (fold(300, 0, number, 10) for number in range(20))
+        for held in (splitter.fold(0, number, 10) for number in range(20))
     )
     counts = [int(cell) for line in output.splitlines()[-2:] for cell in line.split()[1:]]
     assert f"Error: {wrong / 6:.2f}% +/-" in output
@@ -137,23 +139,6 @@ def test_a_mistake_gets_one_line_with_its_cause(occamtree, line, cause):
     output = occamtree(line, status=1)
     assert output.out == ""
     assert re.match(f"occamtree: .*{cause}", output.err.splitlines()[-1])
-
-
-@pytest.mark.parametrize(
-    ("name", "values", "expected"),
-    [
-        ("n", range(1, 51), True),
-        ("n", np.random.default_rng(0).permutation(50), True),
-        ("name", pd.Categorical(map(str, range(50))), True),
-        ("CustomerID", [*range(0, 4000, 100), *[0] * 10], True),
-        ("region_id", [1, 2, 3, 4, 5] * 10, False),
-        ("paid", np.arange(50) * 37, False),
-        ("weight", np.arange(50) + 0.5, False),
-        ("day", pd.date_range("2024-01-01", periods=50), False),
-    ],
-)
-def test_what_counts_as_a_row_identifier(name, values, expected):
-    assert is_identifier(name, pd.Series(values)) == expected
 
 
 def test_help_has_examples_and_loads_no_large_library():

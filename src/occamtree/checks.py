@@ -12,7 +12,7 @@ class Allowed(NamedTuple):
     """Any of the `choices`, or a value of `type` that lies between the bounds if it is a number."""
 
     choices: Collection[object] = ()
-    type: Any = None  # int, float or dict
+    type: Any = None  # int, float, dict or Collection
     minimum: float = 0
     maximum: float = math.inf
 
@@ -33,4 +33,6 @@ class Allowed(NamedTuple):
         bounds = f" from {self.minimum} {upper}" * (self.minimum > -math.inf)
         kinds = {int: f"a whole number{bounds}", float: f"a number{bounds}", dict: "a dict"}
         choices = "one of " * (len(self.choices) > 1) + listed(self.choices)
-        return " or ".join(filter(None, [choices, kinds.get(self.type)]))
+        return " or ".join(
+            filter(None, [choices, kinds.get(self.type, self.type and "a dict or matrix")])
+        )

@@ -6,6 +6,7 @@ counting, which halves the time to compile and makes a call with many arrays che
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,6 +18,8 @@ from occamtree.fingerprint import fingerprint
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; its fields are attributes in compiled code
 int64: Any = np.int64  # wrap a constant argument in this, or Numba compiles for that one value
+
+WORK_PER_CALL = 20_000_000  # cells; then a long kernel returns to Python, which can see Ctrl-C
 
 _njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {
@@ -30,10 +33,24 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba notices edits to the function's own file only; this suffix covers its callees' too.
     function.__qualname__ += "_" + fingerprint(function.__module__)
+    uncached = _njit(function, nogil=True, **_OPTIONS)
     try:
-        return cast(F, _njit(function, nogil=True, cache=True, **_OPTIONS))
+        compiled = _njit(function, nogil=True, cache=True, **_OPTIONS)
     except RuntimeError:  # no folder for the cache can be written
-        return cast(F, _njit(function, nogil=True, **_OPTIONS))
+        compiled = uncached
+
+    def call(*arguments: Any) -> Any:
+        """A kernel raises nothing, so an error comes from its cache, before it has run."""
+        try:
+            return compiled(*arguments)
+        except Exception:
+            with suppress(Exception):
+                if not compiled.signatures:  # else it was compiled, and only saving failed
+                    compiled.recompile()  # empties the damaged cache
+                return compiled(*arguments)
+        return uncached(*arguments)
+
+    return cast(F, call)
 
 
 def routine(function: F) -> F:

@@ -21,7 +21,9 @@ def test_each_part_takes_one_file(finished, tmp_path):
     package = finished.use_own_project(tmp_path / "project") / "src/occamtree"
     append(package / "complexity/measures.py", 'MEASURES["one"] = Measure(lambda fit: 1, "one")\n')
     append(package / "complexity/compressors.py", 'COMPRESSORS["raw"] = _lossless(bytes, ".raw")\n')
-    (package / "export/formats/size.py").write_text("render = lambda tree, _: str(len(tree.nodes))")
+    (package / "export/formats/size.py").write_text(
+        "render = lambda model: str(model.get_n_nodes())"
+    )
     record = package / "learners/c45.py"
     record.write_text(record.read_text().replace("\n    def learn", PARAMETER))
 

@@ -37,6 +37,7 @@ CASES = {
     "splits": [(2, FROM_SPLIT | PREDICT)],
     "train_fraction": [(0.6, FROM_SPLIT | PREDICT)],
     "folds": [(3, FROM_SPLIT | PREDICT)],
+    "splitter": [("stratified", FROM_SPLIT | PREDICT)],
     "missing": [("keep", FROM_CLEAN | PREDICT)],
     "models": [
         (["c45", "c45x", "pruned"], FROM_SERIALIZE | {"train"}),

@@ -164,7 +164,7 @@ def graft_leaf(table, rows, leaf, ancestors, bounds):
         offer
         for below in (True, False)
         for ancestor in ancestors
-        for attribute in np.flatnonzero(table.schema.level_counts < 0)
+        for attribute in np.flatnonzero(~table.schema.nominal)
         for offer in offers(table, rows, ancestor, attribute, bounds, below)
     )
     if not best or best[0] <= (counts[own] + 1) / (sum(counts) + 2) + EPS or best[1][0] == own:

@@ -10,6 +10,7 @@ $defs:
   texts: {type: array, items: {type: string}, uniqueItems: true}
   text: {type: string, minLength: 1}
   missing: {enum: [drop, keep]}
+  splitter: {enum: [paper, stratified]}
   part:
     type: string
     pattern: ^([\w-]+|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*:[A-Za-z_][\w.]*)$
@@ -50,6 +51,9 @@ $defs:
       encoding: {$ref: "#/$defs/part"}
       train_fraction: {$ref: "#/$defs/train_fraction"}
       folds: {$ref: "#/$defs/folds"}
+      splitter: {$ref: "#/$defs/splitter"}
+      group: {$ref: "#/$defs/text"}
+      header_rows: {type: integer, minimum: 1}
       models: {$ref: "#/$defs/names"}
       note: {$ref: "#/$defs/text"}
       credit: {$ref: "#/$defs/text"}
@@ -72,6 +76,7 @@ properties:
   splits: {type: integer, minimum: 1, maximum: 100000}
   train_fraction: {$ref: "#/$defs/train_fraction"}
   folds: {$ref: "#/$defs/folds"}
+  splitter: {$ref: "#/$defs/splitter"}
   missing: {$ref: "#/$defs/missing"}
   models: {$ref: "#/$defs/names"}
   regression_models: {$ref: "#/$defs/names"}

@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from occamtree.data.prepare import describe, prepare
+from occamtree.data.splitter import Splitter
 from occamtree.data.spreadsheet import write_csv
 from occamtree.errors import InputError
 from occamtree.files import sha256
@@ -22,7 +25,7 @@ def run(
     options: dict[str, Any],
 ) -> None:
     file = Path(path or download[0]).expanduser()
-    cleaned, frame, notes = prepare(file, unused_levels=False, **options)
+    cleaned, frame, notes, *_ = prepare(file, unused_levels=False, **options)
     if sha256(file) != checksums[0]:
         raise InputError(f"{file} changed while the study ran; run it again")
     target = cleaned.schema.target
@@ -31,7 +34,17 @@ def run(
             f"{file}: the target {target.name!r} has {len(target.levels):,} classes in "
             f"{len(cleaned):,} rows; if it is a quantity, set task to regression"
         )
+    splitter = Splitter(cleaned)
+    together = np.mean(np.bincount(splitter.units)[splitter.units] > 1)
     cleaned.save(table)
     with Path(rows).open("wb") as output:
         write_csv(frame, output)
-    write_json(about, {"rows": len(cleaned), "schema": describe(cleaned.schema), "notes": notes})
+    write_json(
+        about,
+        {
+            "rows": len(cleaned),
+            "together": together,
+            "schema": describe(cleaned.schema),
+            "notes": notes,
+        },
+    )

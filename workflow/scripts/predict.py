@@ -62,7 +62,7 @@ def _nearest_rows(training: Table, X: np.ndarray) -> np.ndarray:
     """By the sum of differences, each scaled to 1 at most. A missing number is mid-range."""
     both, n_train, columns = np.vstack([training.X, X]), len(training), []
     for column, levels in zip(both.T, training.schema.level_counts, strict=True):
-        if levels >= 0:
+        if levels:
             columns.append((column[:, None] == np.arange(levels)) / 2)
         else:
             low, high = np.fmin.reduce(column[:n_train]), np.fmax.reduce(column[:n_train])

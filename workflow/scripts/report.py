@@ -39,7 +39,7 @@ def run(
         "brief": tables.brief(results),
         "bars": results.headline.to_dict("records"),
         "panels": figures.scatter_panels(results),
-        "tree": render(model.tree, model.schema, max_nodes=80) if model.tree else "",
+        "tree": render(model, max_nodes=80) if model.tree else "",
         "example": example,
         "versions": versions,
         "config": json.dumps(results.settings, indent=1, ensure_ascii=False),

@@ -1,14 +1,19 @@
 """Draw a chunk of splits."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
 
 from occamtree.data.splits import fold, holdout
+from occamtree.data.splitter import Splitter
+from occamtree.data.table import Table
 from occamtree.study.files import write_splits
 
 
 def run(table: str, splits: str, chunk: str, resampling: dict) -> None:
-    with np.load(table) as file:
-        n_rows = len(file["y"])
+    data, settings = Table.load(table), dict(resampling)
+    draw: Callable = partial(fold if "folds" in settings else holdout, len(data))
+    if settings.pop("splitter", "paper") == "stratified":
+        draw = Splitter(data).fold if "folds" in settings else Splitter(data).holdout
     first, last = map(int, chunk.split("-"))
-    numbers, draw = range(first, last + 1), fold if "folds" in resampling else holdout
-    write_splits(splits, numbers, (draw(n_rows, number=n, **resampling) for n in numbers), n_rows)
+    numbers = range(first, last + 1)
+    write_splits(splits, numbers, (draw(number=n, **settings) for n in numbers), len(data))

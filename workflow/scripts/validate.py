@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from occamtree.data.splits import fold
+from occamtree.data.splitter import Splitter
 from occamtree.data.table import Table
 from occamtree.models.fit import fit_configured
 from occamtree.models.model import error_of
@@ -17,8 +17,9 @@ def run(table: str, splits: str, errors: str, learner: dict[str, Any], seed: int
     data, records = Table.load(table), []
     for split in read_splits(splits):
         training, losses = data.take(split.train), []
+        splitter = Splitter(training)
         for number in range(FOLDS):
-            held = fold(len(training), seed, split.number * FOLDS + number, FOLDS)
+            held = splitter.fold(seed, split.number * FOLDS + number, FOLDS)
             losses.append(fit_configured(learner, training.take(~held)).losses(training.take(held)))
         records.append({"split": split.number, "cv_error": error_of(np.concatenate(losses))})
     write_json(errors, records)

@@ -10,7 +10,15 @@ from occamtree.export import FORMATS
 from occamtree.learners import LEARNERS
 from occamtree.learners.base import Parameter
 
-FILE_OPTIONS = ["names", "missing_values", "sheet", "date_format", "decimal", "file_encoding"]
+FILE_OPTIONS = [
+    "names",
+    "missing_values",
+    "sheet",
+    "date_format",
+    "decimal",
+    "file_encoding",
+    "header_rows",
+]
 COLUMN_OPTIONS = {
     "ignore": "leave these out",
     "keep": "use these even if they look like row identifiers",
@@ -18,7 +26,7 @@ COLUMN_OPTIONS = {
     "continuous": "read these as numbers",
     "dates": "read these as dates",
 }
-TABLE_OPTIONS = [*FILE_OPTIONS, "target", "task", *COLUMN_OPTIONS, "missing"]
+TABLE_OPTIONS = [*FILE_OPTIONS, "target", "task", "group", *COLUMN_OPTIONS, "missing"]
 PARAMETERS = {
     name: about for each in LEARNERS.values() for name, about in each.parameters().items()
 }
@@ -35,6 +43,8 @@ occamtree fit loans.csv --target repaid --graft atbop -o model.json
 occamtree predict model.json new.csv --with customer --probabilities > predictions.csv
 occamtree show model.json --format rules
 occamtree evaluate loans.csv --target repaid --folds 10 --repeats 5 -o model.json
+occamtree evaluate loans.csv --target repaid --costs no=5 --json
+occamtree evaluate later.csv --model model.json
 occamtree complexity model.json held-out.csv"""
 
 
@@ -78,6 +88,9 @@ def make_parser() -> argparse.ArgumentParser:
         "--repeats", type=int, default=1, metavar="N", help="with new random splits"
     )
     evaluate.add_argument("--seed", type=int, default=0, metavar="N")
+    evaluate.add_argument("--time", metavar="COLUMN", help="train on earlier rows, test on later")
+    evaluate.add_argument("--model", metavar="MODEL", help="score this saved model instead")
+    evaluate.add_argument("--json", action="store_true", help="print the figures as one object")
 
     predict = command("predict", "write a prediction for each row of a file, as CSV")
     _add_model_and_file(predict)
@@ -118,6 +131,9 @@ def _add_file(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--missing-values", nargs="+", metavar="TEXT", help="cells that mean missing"
     )
+    group.add_argument(
+        "--header-rows", type=int, metavar="N", help="how many rows name the columns"
+    )
     group.add_argument("--sheet", metavar="NAME")
     group.add_argument("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
@@ -136,6 +152,9 @@ def _add_training_file(parser: argparse.ArgumentParser) -> None:
         "--task", choices=["classification", "regression"], help="default: by the target"
     )
     group = parser.add_argument_group("columns and rows")
+    group.add_argument(
+        "--group", metavar="COLUMN", help="rows that share it stay together in splits"
+    )
     for name, summary in COLUMN_OPTIONS.items():
         group.add_argument(f"--{name}", **_columns(summary))
     group.add_argument(
@@ -146,6 +165,7 @@ def _add_training_file(parser: argparse.ArgumentParser) -> None:
 def _add_learning(parser: argparse.ArgumentParser, output: str) -> None:
     _add_training_file(parser)
     parser.add_argument("-o", "--output", metavar="MODEL", help=output)
+    parser.add_argument("--weight", metavar="COLUMN", help="each row's weight")
     group = parser.add_argument_group("the tree")
     families = list(dict.fromkeys(each.family for each in LEARNERS.values()))
     group.add_argument("--learner", choices=families, help="default: c45, or cart for regression")
@@ -154,7 +174,10 @@ def _add_learning(parser: argparse.ArgumentParser, output: str) -> None:
         default = DEFAULTS.get(name, about.default)
         summary = f"{owners[0]}: " * (len(owners) == 1) + about.help
         how: dict[str, Any] = {"action": "store_const", "const": not default}
-        if not isinstance(default, bool):
+        if name == "costs":
+            how = {"nargs": "+", "metavar": "TRUE[:PREDICTED]=COST"}
+            summary = "The cost of each mistake. One that is not listed costs 1."
+        elif not isinstance(default, bool):
             words = [each for each in about.allowed.choices if isinstance(each, str)]
             kinds = "|".join(words + ["N"] * (about.allowed.type in (int, float)))
             how = {"type": partial(_value, about), "metavar": kinds}

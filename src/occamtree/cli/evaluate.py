@@ -1,18 +1,26 @@
 """`occamtree evaluate`."""
 
+import json
 from argparse import Namespace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from occamtree.checks import Allowed
+from occamtree.cli.arguments import PARAMETERS
 from occamtree.cli.fit import fit, fit_and_save, training_data
-from occamtree.cli.terminal import emit, progress
-from occamtree.data.splits import fold, holdout
-from occamtree.data.table import Table
-from occamtree.export.conditions import printable
-from occamtree.models.model import error_of
+from occamtree.cli.new_rows import read_labelled
+from occamtree.cli.scores import described
+from occamtree.cli.terminal import emit, given, progress, say
+from occamtree.data.prepare import Prepared
+from occamtree.data.splitter import Splitter
+from occamtree.errors import InputError
+from occamtree.learners.weights import type_of
+from occamtree.models.file import load_model
+from occamtree.models.metrics import Trial, scores
 
-Outcome = tuple[np.ndarray, np.ndarray]  # a split's true and predicted targets
+Estimate = dict[str, Any]
 
 
 def run(args: Namespace) -> None:
@@ -20,64 +28,68 @@ def run(args: Namespace) -> None:
     Allowed(type=int).check("--seed", args.seed)
     Allowed(type=float, maximum=1).check("--holdout", args.holdout)
     Allowed([None], int, 2).check("--folds", args.folds)
-    data = training_data(args)
-    table = data.table
-    outcomes = _try_splits(args, table)
-    how = (
-        f"{args.folds}-fold cross-validation"
-        if args.folds
-        else f"Holdout of {100 * args.holdout:g}%"
-    )
-    emit(f"{how} on {len(table):,} rows" + f", {args.repeats} times" * (args.repeats > 1) + "\n")
-    target = table.schema.target
-    emit(_classification(outcomes, target.levels) if target.discrete else _regression(outcomes))
-    if args.output:
+    data = None if args.model else training_data(args)
+    first, *others = _of_learner(args, data) if data else [_of_saved_model(args)]
+    if args.json:
+        found = first | ({"time_ordered": others[0]} if others else {})
+        emit(json.dumps(found, default=float) + "\n")
+    else:
+        emit("\n".join(map(described, [first, *others])))
+    if data and args.output:
         fit_and_save(args, data)
 
 
-def _try_splits(args: Namespace, table: Table) -> list[Outcome]:
-    outcomes, count = [], args.repeats * (args.folds or 1)
-    with progress("evaluating", count) as bar:
-        for number in range(count):
-            if args.folds:
-                held = fold(len(table), args.seed, number, args.folds)
+def _of_learner(args: Namespace, data: Prepared) -> list[Estimate]:
+    """On random splits unless --time is given, and then on later rows if the rows are dated."""
+    splitter, estimates = Splitter(data.table, data.weights), []
+    if copies := np.count_nonzero(splitter.is_copy):
+        say(f"{copies:,} rows are copies of each other; each set stays on one side of a split.")
+    if not args.time:
+        numbers = range(args.repeats * (args.folds or 1))
+        if args.folds:
+            tests = [splitter.fold(args.seed, each, args.folds) for each in numbers]
+            how = f"{args.folds}-fold cross-validation"
+        else:
+            tests = [splitter.holdout(args.seed, each, 1 - args.holdout) for each in numbers]
+            how = f"Holdout of {100 * args.holdout:g}%"
+        how += f" on {len(data.table):,} rows" + f", {args.repeats} times" * (args.repeats > 1)
+        how += ", shuffled" * bool(data.time)
+        estimates.append(_estimate(args, data, splitter, [(~test, test) for test in tests], how))
+    if data.time:
+        earlier, later = splitter.by_time(data.time.cells, 1 - args.holdout)
+        how = (
+            f"In order of {data.time.name!r}: trained on the first {earlier.sum():,} rows, "
+            f"tested on {later.sum():,} later ones"
+        )
+        estimates.append(_estimate(args, data, splitter, [(earlier, later)], how))
+    return estimates
+
+
+def _estimate(
+    args: Namespace, data: Prepared, splitter: Splitter, splits: list[tuple], how: str
+) -> Estimate:
+    trials, weights = [], data.weights
+    with progress("evaluating", len(splits)) as bar:
+        for train, test in splits:
+            model, y = fit(args, data.table.take(train), weights[train]), data.table.y[train]
+            if n_classes := len(data.table.schema.target.levels):
+                baseline = np.bincount(y, weights[train], n_classes) / weights[train].sum()
             else:
-                held = holdout(len(table), args.seed, number, 1 - args.holdout)
-            outcomes.append((table.y[held], fit(args, table.take(~held)).outputs(table.X[held])))
+                baseline = np.atleast_1d(np.average(y, weights=weights[train]))
+            tested = replace(data.table.take(test), groups=splitter.units[test])
+            trials.append(Trial(model, tested, weights[test], baseline))
             bar.update()
-    return outcomes
+    return {"method": how, **scores(trials, args.weight_type == "counts")}
 
 
-def _classification(outcomes: list[Outcome], levels: tuple[str, ...]) -> str:
-    true, predicted = map(np.concatenate, zip(*outcomes, strict=True))
-    errors, error = [error_of(a != b) for a, b in outcomes], error_of(true != predicted)
-    spread = _spread(errors, np.sqrt(error * (100 - error) / len(true)), ".2f")
-    counts = np.bincount(true * len(levels) + predicted, minlength=len(levels) ** 2)
-    names = [printable(level) for level in levels]
-    rows = [
-        ["", *names],
-        *(
-            [name, *map(str, row)]
-            for name, row in zip(names, counts.reshape(len(levels), -1), strict=True)
-        ),
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    matrix = "".join("  ".join(map(str.rjust, row, widths)) + "\n" for row in rows)
-    title = "Confusion matrix (true class down, predicted across)"
-    return f"Error: {error:.2f}% {spread}\n\n{title}\n{matrix}"
-
-
-def _regression(outcomes: list[Outcome]) -> str:
-    true, predicted = map(np.concatenate, zip(*outcomes, strict=True))
-    squares = (true - predicted) ** 2
-    rmse = error_of(squares)
-    standard_error = np.std(squares / (2 * rmse or 1)) / np.sqrt(len(true))  # by the delta method
-    spread = _spread([error_of((a - b) ** 2) for a, b in outcomes], standard_error, ".3g")
-    explained = f"{1 - squares.mean() / true.var():.4f}" if true.var() else "n/a"
-    return f"RMSE: {rmse:.5g} {spread}\nR2: {explained}\n"
-
-
-def _spread(errors: list[float], standard_error: float, style: str) -> str:
-    if len(errors) == 1:
-        return f"+/- {standard_error:{style}} (standard error)"
-    return f"+/- {np.std(errors, ddof=1):{style}} (standard deviation over {len(errors)} splits)"
+def _of_saved_model(args: Namespace) -> Estimate:
+    others = ["output", "learner", "folds", "time", "group", *PARAMETERS.keys() - {"weight_type"}]
+    if stray := given(args, others):
+        raise InputError(f"--model scores a saved tree as it is; leave out {', '.join(stray)}")
+    model = load_model(args.model)
+    table, weights = read_labelled(args, model)
+    root, n_classes = model.tree.values[0], len(table.schema.target.levels)
+    baseline = np.pad(root / root.sum(), (0, n_classes - len(root))) if n_classes else root[:1]
+    counted = type_of(weights, args.weight_type) == "counts"
+    found = scores([Trial(model, table, weights, baseline)], counted)
+    return {"method": f"{args.model} on {len(table):,} rows", **found}

@@ -5,13 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from occamtree.cli.arguments import DEFAULTS, PARAMETERS, TABLE_OPTIONS, families_with, option_of
 from occamtree.cli.terminal import emit, given, progress, say
+from occamtree.data.companions import companions
 from occamtree.data.prepare import Prepared, describe, prepare
 from occamtree.data.table import Table
 from occamtree.errors import InputError
 from occamtree.export import export
 from occamtree.learners import LEARNERS
+from occamtree.learners.weights import type_of
 from occamtree.models.file import REMEMBERED, save_model
 from occamtree.models.fit import fit_model
 from occamtree.models.model import Model
@@ -24,18 +28,21 @@ def run(args: Namespace) -> None:
 
 
 def training_data(args: Namespace) -> Prepared:
-    if args.output and Path(args.output).exists() and Path(args.output).samefile(args.file):
+    output, file = Path(args.output or ""), Path(args.file).expanduser()
+    if output.is_file() and any(map(output.samefile, [file, *companions(file)])):
         raise InputError(f"-o {args.output} would overwrite the data")
     with progress("reading"):
-        data = prepare(args.file, **given(args, TABLE_OPTIONS))
+        data = prepare(file, **given(args, [*TABLE_OPTIONS, "weight", "time"]))
     say(*describe(data.table.schema), *data.notes)
+    if args.weight:  # settled on all the rows, since a split's may lack the weight of 1
+        args.weight_type = type_of(data.weights, args.weight_type)
     return data
 
 
 def fit_and_save(args: Namespace, data: Prepared) -> Model:
-    table = data.table
+    table, reading = data.table, given(args, REMEMBERED) | {"spellings": data.spellings}
     with progress("fitting"):
-        model = replace(fit(args, table), reading=given(args, REMEMBERED))
+        model = replace(fit(args, table, data.weights), reading=reading)
     if table.schema.target.discrete:  # numbered classes stay numbers, for use from Python
         model = replace(model, labels=data.frame.iloc[:, -1].cat.categories.to_numpy())
     nodes, leaves = model.get_n_nodes(), model.get_n_leaves()
@@ -46,8 +53,20 @@ def fit_and_save(args: Namespace, data: Prepared) -> Model:
     return model
 
 
-def fit(args: Namespace, table: Table) -> Model:
-    return fit_model(*_estimator(args, table.schema.task), table)
+def fit(args: Namespace, table: Table, weights: np.ndarray) -> Model:
+    estimator, parameters = _estimator(args, table.schema.task)
+    if args.costs:
+        parameters["costs"] = dict(_cost(text, table.schema.target.levels) for text in args.costs)
+    return fit_model(estimator, parameters, table, weights)
+
+
+def _cost(text: str, classes: tuple[str, ...]) -> tuple[Any, float]:
+    mistake, _, cost = text.rpartition("=")
+    try:
+        is_pair = ":" in mistake and mistake not in classes
+        return tuple(mistake.split(":", 1)) if is_pair else mistake, float(cost)
+    except ValueError:
+        raise InputError(f"--costs takes TRUE=COST or TRUE:PREDICTED=COST, not {text!r}") from None
 
 
 def _estimator(args: Namespace, task: str) -> tuple[str, dict[str, Any]]:

@@ -10,31 +10,72 @@ import pandas as pd
 
 from occamtree.cli.arguments import FILE_OPTIONS
 from occamtree.cli.terminal import given, progress, say
-from occamtree.data.encode import encode_as
+from occamtree.data.features import cells_of
+from occamtree.data.levels import level_positions
+from occamtree.data.prepare import row_weights
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
-from occamtree.data.table import Attribute
+from occamtree.data.table import Attribute, Table
 from occamtree.errors import InputError, listed
 from occamtree.models.model import Model
+from occamtree.trees.tree import LEAF
 
-_OPTION_FOR = {"discrete": "discrete", "number": "continuous", "date": "dates"}
+_OPTION_FOR = {
+    "discrete": "discrete",
+    "ordered": "discrete",
+    "number": "continuous",
+    "date": "dates",
+    "time": "dates",
+}
 
 
 def read_rows(
-    args: Namespace, model: Model, further: Sequence[Attribute]
+    args: Namespace, model: Model, further: Sequence[Attribute], only_tested: bool = False
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """The model's columns and then the `further` ones, and the matrix of the model's."""
-    own = model.schema.attributes if model.named else _by_position(args, model, further)
+    every = model.schema.attributes if model.named else _by_position(args, model, further)
+    tested = np.unique(model.tree.nodes["attribute"][model.tree.nodes["kind"] != LEAF])
+    places = tested.tolist() if only_tested else list(range(len(every)))
+    own = [every[place] for place in places]
     kinds = {each.name: _OPTION_FOR[each.kind] for each in [*further, *own]}
     options = {kind: [name for name in kinds if kinds[name] == kind] for kind in kinds.values()}
-    frame = _read(args, model, only=list(kinds), **options)
+    frame = _read(args, model, only=list(kinds) or None, **options)
     say(*frame.attrs.get("notes", []))
     frame = frame[[find_column(each.name, list(frame)) for each in [*own, *further]]]
-    X = encode_as(own, frame.iloc[:, : len(own)])
-    for position, attribute in enumerate(own):
-        if unseen := list(frame.iloc[np.isnan(X[:, position]), position].dropna().unique()):
-            say(f"In {attribute.name!r}, the model never saw {listed(unseen, 5)}; read as missing.")
+    cells = cells_of(own, frame.iloc[:, : len(own)])
+    if len(own) == len(every):
+        return frame, cells
+    X = np.full((len(frame), len(every)), np.nan, order="F")
+    X[:, places] = cells
     return frame, X
+
+
+def read_labelled(args: Namespace, model: Model) -> tuple[Table, np.ndarray]:
+    """The rows that have a target, and their weights. Classes new to the model come last."""
+    target = replace(model.schema.target, name=args.target or model.schema.target.name)
+    further = [target, *([Attribute(args.weight)] if args.weight else [])]
+    frame, X = read_rows(args, model, further, only_tested=True)
+    column, weights = (
+        frame.iloc[:, -len(further)],
+        row_weights(frame.iloc[:, -1:], args.weight and frame.columns[-1]),
+    )
+    if target.discrete:
+        labels = list(column.dropna().unique())
+        new = [
+            str(x)
+            for x, at in zip(labels, level_positions(labels, target.levels), strict=True)
+            if at != at
+        ]
+        say(
+            *[f"The model never saw the class {listed(new, 5)}, so those rows are errors."]
+            * bool(new)
+        )
+        target = replace(target, levels=(*target.levels, *new))
+    y = cells_of([target], column.to_frame())[:, 0]
+    if not (kept := ~np.isnan(y) & (weights > 0)).any():
+        raise InputError(f"{args.file}: no row has a value for the target {target.name!r}")
+    y = y[kept].astype(np.int32) if target.discrete else y[kept]
+    return Table(replace(model.schema, target=target), X[kept], y), weights[kept]
 
 
 def _read(args: Namespace, model: Model, **options: Any) -> pd.DataFrame:

@@ -10,7 +10,6 @@ from occamtree.data.spreadsheet import write_csv
 from occamtree.data.table import Attribute
 from occamtree.errors import InputError
 from occamtree.models.file import load_model
-from occamtree.trees.route import predict_values
 
 
 def run(args: Namespace) -> None:
@@ -19,12 +18,12 @@ def run(args: Namespace) -> None:
     if args.probabilities and not target.discrete:
         raise InputError(f"--probabilities needs a classifier, but {args.model} predicts a number")
     copied = [Attribute(name, "discrete") for name in args.copied or []]  # 007 must stay 007
-    frame, X = read_rows(args, model, copied)
+    frame, X = read_rows(args, model, copied, only_tested=True)
     parts = [
-        frame.iloc[:, X.shape[1] :],
+        frame.iloc[:, frame.shape[1] - len(copied) :],
         pd.DataFrame({"prediction": model.decode(model.outputs(X))}),
     ]
     if args.probabilities:
         names = [f"probability_{level}" for level in target.levels]
-        parts.append(pd.DataFrame(predict_values(model.tree, X, classify=True), columns=names))
+        parts.append(pd.DataFrame(model.probabilities(X), columns=names))
     write_csv(pd.concat(parts, axis=1), sys.stdout.buffer)

@@ -12,7 +12,7 @@ from occamtree.cli.terminal import given, progress
 from occamtree.data.prepare import prepare
 from occamtree.errors import InputError
 from occamtree.files import atomic_write, sha256
-from occamtree.study.config import folder_name, plain_stem
+from occamtree.study.config import check_outside, folder_name, plain_stem
 from occamtree.study.safeguards import lock
 
 
@@ -24,6 +24,7 @@ def run(args: Namespace) -> int:
     folder, path = further.directory.absolute(), Path(args.file).expanduser().absolute()
     path = path.relative_to(folder) if path.is_relative_to(folder) else path
     entry = options | {"path": str(path), "target": schema.target.name, "task": schema.task}
+    entry["splitter"] = "stratified"
     entry |= given(args, ["models"])
     # Anything that asks another question gets another folder; more splits extend the same one.
     name = args.name or folder_name(path, [entry, args.seed or 0, _further_config(further)])
@@ -31,6 +32,7 @@ def run(args: Namespace) -> int:
     config = {"study": name, "datasets": [dataset], **given(args, ["seed", "splits"])}
     file = folder / "results" / name / "config.yaml"
     _check_name(name)
+    check_outside(folder / path, file.parent)
     lock(folder)  # or another run could replace the config before Snakemake reads it
     _check_free(file, dataset, entry)
     file.parent.mkdir(parents=True, exist_ok=True)

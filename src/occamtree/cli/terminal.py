@@ -24,7 +24,7 @@ def emit(text: str) -> None:
 
 def given(args: Namespace, names: Iterable[str]) -> dict[str, Any]:
     """Those of the named options that the user set."""
-    return {name: value for name in names if (value := getattr(args, name)) is not None}
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 
 @contextmanager

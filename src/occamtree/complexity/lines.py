@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from occamtree.data.encode import as_decimals
 from occamtree.data.table import Attribute, number_text
 
 _TEXT = pa.large_string()
@@ -34,7 +35,7 @@ class Lines:
 
 def _cell_texts(attribute: Attribute, cells: np.ndarray, numbers: str) -> pa.Array:
     if attribute.kind == "number" and numbers == "exact":
-        return _shortest_texts(cells + 0.0)
+        return _shortest_texts((as_decimals(cells) if attribute.precision == 32 else cells) + 0.0)
     values, inverse = np.unique(cells, return_inverse=True)
     if attribute.kind == "number":
         with np.errstate(over="ignore"):

@@ -2,9 +2,11 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
 from occamtree.data.levels import level_positions, level_text
@@ -14,7 +16,6 @@ from occamtree.limits import check_limit
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"datetime64", "datetime", "date"}
-_ROWS_TO_SUSPECT = 20  # a few rows may all have new levels by chance
 _EXACT_INTEGERS = 2**53
 _LARGEST_TARGET = 1e150  # its square must be a double too
 
@@ -39,9 +40,11 @@ def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
     if held == "complex":
         raise InputError(f"column {name!r}: Complex data not supported")
     if held in _NUMBERS or held.startswith("timedelta"):
-        attribute = Attribute(name)
+        attribute = Attribute(name, precision=32 if is_single(column.dtype) else 64)
+    elif _holds_times(column):
+        attribute = Attribute(name, "time")
     elif held in _DATES:
-        attribute = Attribute(name, "date")
+        attribute = Attribute(name, "date", zone=_zone(column))
     else:
         codes, values = _factorize(name, column)
         texts = [level_text(value) for value in values]
@@ -50,7 +53,8 @@ def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
         check_limit("levels", len(levels), f"column {name!r}")
         if held.startswith("mixed"):
             _refuse_mixture(name, column)
-        return Attribute(name, "discrete", levels), _recode(codes, values, levels)
+        kind = "ordered" if declared and column.dtype.ordered else "discrete"
+        return Attribute(name, kind, levels), _recode(codes, values, levels)
     cells = _cells(attribute, column)
     if held == "integer":
         _refuse_merged_integers(name, column, cells)
@@ -74,9 +78,20 @@ def decode(columns: Sequence[tuple[Attribute, np.ndarray]]) -> pd.DataFrame:
         if attribute.discrete:
             codes = np.nan_to_num(cells, nan=-1).astype(int)
             return pd.Categorical.from_codes(codes, attribute.levels)
-        return np.rint(cells * 1e6).astype("datetime64[us]") if attribute.kind == "date" else cells
+        if attribute.kind == "number":
+            return cells
+        moments = pd.Series(np.rint(cells * 1e6).astype("datetime64[us]"))
+        if attribute.kind == "time":
+            return moments.dt.time
+        return moments.dt.tz_localize("UTC") if attribute.zone else moments
 
     return pd.DataFrame({each.name: values(each, cells) for each, cells in columns})
+
+
+def group_numbers(groups: Any) -> np.ndarray:
+    """A number for each group. A row whose group is unknown is one of its own."""
+    numbers = pd.factorize(groups)[0]
+    return np.where(numbers < 0, len(numbers) + np.arange(len(numbers)), numbers)
 
 
 def check_table(table: Table) -> None:
@@ -94,6 +109,15 @@ def check_table(table: Table) -> None:
         )
 
 
+def is_single(dtype: Any) -> bool:
+    return getattr(dtype, "numpy_dtype", dtype) == np.float32
+
+
+def as_decimals(singles: np.ndarray) -> np.ndarray:
+    """The doubles that single-precision numbers are written as: 2.7, not 2.700000047683716."""
+    return pa.array(singles.astype(np.float32)).cast(pa.string()).cast(pa.float64()).to_numpy()
+
+
 def _all_doubles(frame: pd.DataFrame) -> bool:
     return all(dtype == np.float64 for dtype in frame.dtypes.to_numpy())
 
@@ -105,7 +129,9 @@ def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:
         return np.full(len(column), np.nan)
     try:
         if attribute.kind == "date":
-            return _seconds(column)
+            return _seconds(column, attribute.zone)
+        if attribute.kind == "time":
+            return _seconds_of_day(column)
         if types.is_datetime64_any_dtype(column):
             raise TypeError("it has dates")
         if types.infer_dtype(column).startswith("timedelta"):
@@ -118,11 +144,35 @@ def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:
         ) from None
 
 
-def _seconds(column: pd.Series) -> np.ndarray:
+def _seconds(column: pd.Series, zone: str | None) -> np.ndarray:
     if types.is_numeric_dtype(column) and column.notna().any():
         raise TypeError("it has numbers")
+    if zone is None and _holds_times(column):  # a model of format 1 has them dated 1900
+        return _seconds_of_day(column) + pd.Timestamp("1900").timestamp()
     moments = pd.to_datetime(column, utc=True, format="ISO8601").dt.tz_localize(None)
+    if zone is not None and bool(zone) != bool(_zone(column)):
+        has, cure = (f"the zone {zone}", "add theirs") if zone else ("no zone", "remove theirs")
+        raise ValueError(f"the model's have {has}, so it cannot place these; {cure}")
     return (moments.to_numpy("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+
+
+def _zone(column: pd.Series) -> str:
+    """That of the first known value; empty if it has none."""
+    first = pd.Timestamp(column.iloc[column.notna().to_numpy().argmax()])
+    return str(getattr(first, "tzinfo", None) or "")
+
+
+def _holds_times(column: pd.Series) -> bool:
+    if isinstance(column.dtype, pd.ArrowDtype):
+        return bool(pa.types.is_time(column.dtype.pyarrow_dtype))
+    return types.infer_dtype(column) == "time"
+
+
+def _seconds_of_day(column: pd.Series) -> np.ndarray:
+    if not _holds_times(column):
+        column = pd.to_datetime("2000-01-01 " + column.astype("string"), format="mixed").dt.time
+    ticks = pa.array(column, from_pandas=True).cast(pa.time64("us"), safe=False).cast(pa.int64())
+    return ticks.to_numpy(zero_copy_only=False) / 1e6
 
 
 def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[object]]:
@@ -144,12 +194,9 @@ def _recode(codes: np.ndarray, values: list[object], levels: tuple[str, ...]) ->
 def _known_levels(attribute: Attribute, column: pd.Series) -> np.ndarray:
     codes, values = _factorize(attribute.name, column)
     cells = _recode(codes, values, attribute.levels)
-    if np.count_nonzero(codes >= 0) >= _ROWS_TO_SUSPECT and np.isnan(cells).all():
-        warnings.warn(
-            f"column {attribute.name!r} has none of the levels {listed(attribute.levels, 5)}, "
-            "so it is read as missing throughout",
-            stacklevel=2,
-        )
+    if unseen := [values[code] for code in np.unique(codes[np.isnan(cells)]) if code >= 0]:
+        message = f"In {attribute.name!r}, the model never saw {listed(unseen, 5)}; read as missing"
+        warnings.warn(message, stacklevel=2)
     return cells
 
 

@@ -1,19 +1,22 @@
 """From the `X` that a Python caller passes to attributes and a matrix of cells."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from occamtree.data.encode import encode, encode_as
+from occamtree.data.encode import as_decimals, encode, encode_as, is_single
 from occamtree.data.table import Attribute, Schema
 from occamtree.errors import InputError, listed
 
+_FLOATS = (np.float64, np.float32)
+
 
 def as_matrix_or_frame(X: Any) -> np.ndarray | pd.DataFrame:
-    """A matrix of doubles if `X` is plain numbers, or else a DataFrame. Never without cells."""
-    if type(X) is np.ndarray and X.dtype.kind == "f" and X.ndim == 2 and X.size:
-        return X.astype(np.float64, copy=False)  # scikit-learn's checks would triple a small call
+    """A matrix of floats if `X` is plain numbers, or else a DataFrame. Never without cells."""
+    if type(X) is np.ndarray and X.dtype in _FLOATS and X.ndim == 2 and X.size:
+        return X  # scikit-learn's checks would triple a small call
     if not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, pd.DataFrame):
@@ -28,34 +31,71 @@ def as_matrix_or_frame(X: Any) -> np.ndarray | pd.DataFrame:
 
     array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
     if array.dtype.kind == "f" or (array.dtype.kind in "iu" and np.abs(array).max() < 2**53):
-        return array.astype(np.float64)
+        return array if array.dtype in _FLOATS else array.astype(np.float64)
     return pd.DataFrame(array).infer_objects()
 
 
 def has_names(X: np.ndarray | pd.DataFrame) -> bool:
-    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
 
 
 def encode_features(X: np.ndarray | pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
-    names = [f"x{position}" for position in range(X.shape[1])]
-    if isinstance(X, np.ndarray):
-        return tuple(map(Attribute, names)), X
-    return encode(X if has_names(X) else X.set_axis(names, axis=1))
+    if isinstance(X, pd.DataFrame):
+        return encode(_with_text_names(X))
+    names, precision = (f"x{position}" for position in range(X.shape[1])), 8 * X.itemsize
+    return tuple(Attribute(name, precision=precision) for name in names), X.astype(
+        float, copy=False
+    )
 
 
-def matrix_for(schema: Schema, named: bool, X: Any, owner: str) -> np.ndarray:
+def matrix_for(
+    schema: Schema, named: bool, X: Any, owner: str, to_route: bool = True
+) -> np.ndarray:
     """New rows, encoded as the training rows were."""
     X, attributes = as_matrix_or_frame(X), schema.attributes
-    if named and isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns):
-        X = by_name(X, [attribute.name for attribute in attributes])
+    if isinstance(X, pd.DataFrame):
+        names, by_label = [each.name for each in attributes], named and has_names(X)
+        X = _with_text_names(X)
+        X = by_name(X, names) if by_label or set(X.columns) == set(names) else X
     if X.shape[1] != len(attributes):
         raise InputError(
             f"X has {X.shape[1]} features, "
             f"but {owner} is expecting {len(attributes)} features as input"
         )
-    if isinstance(X, np.ndarray) and schema.all_numbers:
+    if isinstance(X, np.ndarray) and X.dtype == np.float64 and schema.all_doubles:
         return X
-    return encode_as(attributes, pd.DataFrame(X))
+    return cells_of(attributes, pd.DataFrame(X, copy=False), to_route)
+
+
+def cells_of(
+    attributes: Sequence[Attribute], frame: pd.DataFrame, to_route: bool = True
+) -> np.ndarray:
+    """Columns in the attributes' order. Single precision on either side decides ties."""
+    cells, copied = encode_as(attributes, frame), False
+    for at, (attribute, dtype) in enumerate(zip(attributes, frame.dtypes.to_numpy(), strict=True)):
+        if attribute.kind != "number" or attribute.precision in (
+            None,
+            32 if is_single(dtype) else 64,
+        ):
+            continue
+        cells, copied = cells if copied else cells.copy("F"), True  # never the caller's own array
+        with np.errstate(over="ignore", invalid="ignore"):
+            singles = cells[:, at].astype(np.float32)
+            if attribute.precision == 32:
+                cells[:, at] = singles
+            elif (
+                to_route
+            ):  # the least double that rounds to it, so that it passes an equal threshold
+                halfway = (cells[:, at] + np.nextafter(singles, -np.inf)) / 2
+                cells[:, at] = np.nextafter(halfway, np.inf)
+            else:
+                cells[:, at] = as_decimals(singles)
+    return cells
+
+
+def _with_text_names(X: pd.DataFrame) -> pd.DataFrame:
+    names = [name if isinstance(name, str) else f"x{name}" for name in X.columns.tolist()]
+    return X if names == X.columns.tolist() else X.set_axis(names, axis=1)
 
 
 def by_name(frame: Any, names: list[str]) -> pd.DataFrame:

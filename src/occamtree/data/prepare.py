@@ -1,30 +1,43 @@
 """From a file to the table that a tree learns from: its target, its attributes and its rows."""
 
-import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from occamtree.data.encode import check_table, encode, encode_column
+from occamtree.data.encode import check_table, encode, encode_column, group_numbers
+from occamtree.data.identifiers import CATEGORY, GROUP, ROW, identifies
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
+from occamtree.data.spelling import name_key
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.errors import InputError, listed
 from occamtree.files import PathLike
 
-MOST_NUMBERED_CLASSES = 20  # a target with more whole numbers than this is a quantity
+_FEW_CLASSES, _MOST_CLASSES = 7, 20  # between these, whole numbers may be classes or counts
 _FEWEST_ROWS, _LEAST_SHARE = 5, 0.2  # that dropping incomplete rows may leave
-_ROWS_TO_SUSPECT = 10  # in fewer rows, values may well be distinct by chance
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid|number|nr|no)$|^(id[\W_]|unnamed|(row|index|key|serial|no|nr|#)\W*$))|[a-z]I[dD]$"
-)
+_KIND_TITLES = {
+    "number": "Continuous",
+    "date": "Dates",
+    "time": "Times of day",
+    "ordered": "Ordered",
+    "discrete": "Discrete",
+}
+
+
+class Times(NamedTuple):
+    name: str
+    cells: np.ndarray
 
 
 class Prepared(NamedTuple):
     table: Table
     frame: pd.DataFrame  # the same rows and columns, with the target last
     notes: list[str]  # what was decided on the user's behalf
+    weights: np.ndarray
+    time: Times | None  # the column that orders the rows, if any
+    spellings: dict[str, dict[str, str]]  # how each column was read
 
 
 def prepare(
@@ -32,7 +45,11 @@ def prepare(
     target: str | None = None,
     *,
     task: str | None = None,
-    keep: list[str] | None = None,
+    keep: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    group: str | None = None,
+    weight: str | None = None,
+    time: str | None = None,
     missing: str = "keep",
     positive_from: float | None = None,
     serial_number: bool = False,
@@ -41,38 +58,48 @@ def prepare(
     **reading: Any,
 ) -> Prepared:
     """Read a file, with `reading` as the options of `read_table`, and prepare it for learning."""
-    frame = read_table(path, encoding=file_encoding, **reading)
-    notes = list(frame.attrs.get("notes", []))
+    roles = {name_key(name) for name in (group, weight, time) if name}
+    unread = [name for name in ignore if name_key(name) not in roles]
+    frame = read_table(path, encoding=file_encoding, ignore=unread, **reading)
+    notes, spellings = list(frame.attrs["notes"]), frame.attrs.get("spellings", {})
     try:
         target = _target_name(frame, target)
-        kept = {target, *(find_column(name, list(frame)) for name in keep or [])}
-        frame = _without_identifiers(frame, kept, notes)
-        frame = _usable_rows(frame, target, missing, notes)
+        group, weight, time = (name and find_column(name, frame) for name in (group, weight, time))
+        if target in (group, weight):
+            raise InputError(f"the target {target!r} cannot also be the group or the weight")
+        kept = {target, *(find_column(name, frame) for name in keep)}
+        unused = {group, weight, *(find_column(n, frame) for n in ignore if n not in unread)} - kept
+        identifiers, group = _identifiers(frame, kept | unused, group, notes)
+        used = [name for name in frame if name not in unused and name not in identifiers]
+        if len(used) < 2:
+            cause = f", but for the identifier {listed(identifiers)} (list it under keep)"
+            raise InputError(
+                "there is no column to learn from besides the target" + cause * bool(identifiers)
+            )
+        weights = row_weights(frame, weight)
+        rows = _usable_rows(
+            frame[used] if weights.all() else frame.loc[weights > 0, used], target, missing, notes
+        )
+        whole, frame = frame.loc[rows.index, [name for name in {group, time} if name]], rows
         if not unused_levels:
             for name in frame.select_dtypes("category"):
                 frame[name] = frame[name].cat.remove_unused_categories()
         if serial_number:
             frame.insert(0, "serial", pd.Categorical(range(1, len(frame) + 1)))
         frame[target] = _typed_target(frame.pop(target), task, positive_from)
-        return Prepared(_table(frame, target), frame, notes)
+        table = _table(frame, target, group_numbers(whole[group]) if group else None)
+        times = _times(table, whole[time] if time else None)
+        return Prepared(table, frame, notes, weights[frame.index], times, spellings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def is_identifier(name: str, column: pd.Series) -> bool:
-    """Distinct text, numbers that count the rows, or mostly distinct values named like an ID."""
-    if column.dtype.kind == "M" or (column.dtype.kind == "f" and (column % 1 > 0).any()):
-        return False
-    known, distinct = column.count(), column.nunique()
-    if _IDENTIFIER_NAME.search(name) and distinct > max(known / 2, 2):
-        return True
-    if known < _ROWS_TO_SUSPECT:
-        return False
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return bool(distinct > 0.95 * known)
-    span = float(column.max()) - float(column.min()) + 1
-    counts_up = column.is_monotonic_increasing and span <= 2 * len(column)
-    return distinct == len(column) and (span == len(column) or counts_up)
+def row_weights(frame: pd.DataFrame, name: str | None) -> np.ndarray:
+    if not name:
+        return np.ones(len(frame))
+    if frame[name].dtype.kind not in "iuf" or not frame[name].between(0, 1e50).all():
+        raise InputError(f"the weight {name!r} must be a number from 0 to 1e50 in every row")
+    return frame[name].to_numpy(float)
 
 
 def _target_name(frame: pd.DataFrame, target: str | None) -> str:
@@ -81,18 +108,42 @@ def _target_name(frame: pd.DataFrame, target: str | None) -> str:
     return find_column(target, list(frame))
 
 
-def _without_identifiers(frame: pd.DataFrame, kept: set[str], notes: list[str]) -> pd.DataFrame:
-    names = {name: name for name in frame}
-    if "column1" in names and "column2" not in names:  # under a blank header, as pandas writes
-        names["column1"] = "index"
-    found = [name for name in frame if name not in kept and is_identifier(names[name], frame[name])]
-    notes += [
-        f"Left out {name!r}, a row identifier; list it under keep to use it." for name in found
-    ]
-    if frame.shape[1] - len(found) < 2:
-        cause = f", but for the row identifier {listed(found)} (list it under keep)" * bool(found)
-        raise InputError(f"there is no column to learn from besides the target{cause}")
-    return frame.drop(columns=found)
+def _identifiers(
+    frame: pd.DataFrame, settled: set[str | None], group: str | None, notes: list[str]
+) -> tuple[list[str], str | None]:
+    """The columns to leave out, and the group: as given, or the first identifier that repeats."""
+    unnamed = (
+        "column1" in frame and "column2" not in frame
+    )  # under a blank header, as pandas writes
+    found = []
+    for name in [name for name in frame if name not in settled]:
+        what = identifies("index" if unnamed and name == "column1" else name, frame[name])
+        if what == CATEGORY:
+            frame[name] = frame[name].astype("category")
+        elif what:
+            found.append(name)
+            group = group or (name if what == GROUP else None)
+            kind = "a row identifier" if what == ROW else "an identifier that repeats"
+            notes.append(f"Left out {name!r}, {kind}; list it under keep to use it.")
+    if group:
+        notes.append(
+            f"Rows with the same {group!r} form a group; set group to name another column."
+        )
+    return found, group
+
+
+def _times(table: Table, column: pd.Series | None) -> Times | None:
+    """The given column, or else the first attribute whose dates differ."""
+    if column is None:
+        dates = (Times(a.name, cells) for a, cells in table.columns(False) if a.kind == "date")
+        return next(
+            (each for each in dates if np.fmin.reduce(each.cells) < np.fmax.reduce(each.cells)),
+            None,
+        )
+    attribute, cells = encode_column(str(column.name), column)
+    if attribute.kind == "discrete":
+        raise InputError(f"the time {column.name!r} must hold dates or numbers")
+    return Times(attribute.name, cells)
 
 
 def _usable_rows(frame: pd.DataFrame, target: str, missing: str, notes: list[str]) -> pd.DataFrame:
@@ -115,25 +166,37 @@ def _usable_rows(frame: pd.DataFrame, target: str, missing: str, notes: list[str
 
 
 def _typed_target(column: pd.Series, task: str | None, positive_from: float | None) -> pd.Series:
-    if column.dtype.kind == "M":
-        raise InputError(f"the target {column.name!r} holds dates; list it under discrete")
     if isinstance(column.dtype, pd.CategoricalDtype):
         if task == "regression" or positive_from is not None:
             raise InputError(f"the target {column.name!r} must hold numbers, but it is discrete")
-        return column
+        return column.cat.as_unordered()
+    if column.dtype.kind not in "iuf":
+        raise InputError(f"the target {column.name!r} holds dates or times; list it under discrete")
     if positive_from is not None:
         column = (column >= positive_from).astype(int)
-    numbered = column.nunique() <= MOST_NUMBERED_CLASSES and (column % 1 == 0).all()
-    if task == "regression" or (task is None and not numbered):
-        return column
     whole = (column % 1 == 0).all() and column.abs().max() < 2**63
+    if task == "regression" or (task is None and not (whole and _are_classes(column))):
+        return column
     return column.astype(np.int64 if whole else float).astype("category")
 
 
-def _table(frame: pd.DataFrame, target: str) -> Table:
+def _are_classes(column: pd.Series) -> bool:
+    """A few whole numbers are classes. So are more, such as digits, if all are about as common."""
+    counts = column.value_counts()
+    if _FEW_CLASSES < len(counts) <= _MOST_CLASSES and not 5 < counts.max() < 2 * counts.min():
+        raise InputError(
+            f"the target {column.name!r} has {len(counts)} whole numbers, which could be "
+            "classes or counts; set --task to classification or regression"
+        )
+    return len(counts) <= _MOST_CLASSES
+
+
+def _table(frame: pd.DataFrame, target: str, groups: np.ndarray | None) -> Table:
     attributes, X = encode(frame.drop(columns=target))
     outcome, y = encode_column(target, frame[target])
-    table = Table(Schema(attributes, outcome), X, y.astype(np.int32) if outcome.discrete else y)
+    table = Table(
+        Schema(attributes, outcome), X, y.astype(np.int32) if outcome.discrete else y, groups
+    )
     check_table(table)
     return table
 
@@ -141,7 +204,7 @@ def _table(frame: pd.DataFrame, target: str) -> Table:
 def describe(schema: Schema) -> list[str]:
     """A line for each kind of column, so that a wrong guess is seen."""
     lines = [f"Target: {_described(schema.target)}, for {schema.task}"]
-    for kind, title in ("number", "Continuous"), ("date", "Dates"), ("discrete", "Discrete"):
+    for kind, title in _KIND_TITLES.items():
         if names := [_described(each) for each in schema.attributes if each.kind == kind]:
             more = f" and {len(names) - 40} more" * (len(names) > 40)
             lines.append(f"{title}: {', '.join(names[:40])}{more}")

@@ -1,4 +1,4 @@
-"""Random divisions of rows into training and test sets."""
+"""The paper's splits: rows drawn at random, with no regard to class, copies or groups."""
 
 import numpy as np
 

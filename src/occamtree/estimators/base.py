@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from occamtree.errors import InputError
 from occamtree.estimators.inputs import FitData, training_data
 from occamtree.export import export
 from occamtree.export.explain import explain
@@ -19,7 +18,6 @@ from occamtree.models.file import save_model
 from occamtree.models.fit import fit_model
 from occamtree.models.model import Model
 from occamtree.trees.importance import importances
-from occamtree.trees.route import predict_values
 
 
 class TableEstimator(BaseEstimator):
@@ -52,9 +50,9 @@ class TreeEstimator(TableEstimator, Learner):
         ]
         cls.__doc__ = f"{cls.__doc__}\n\n    Parameters\n    ----------\n{''.join(lines)}"
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from a DataFrame or array. A row of weight 2 counts as two rows."""
-        data = self._training_data(X, y, sample_weight)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Learn from a DataFrame or array. Rows of one of the `groups` share their inner fold."""
+        data = self._training_data(X, y, sample_weight, groups)
         model = fit_model(self.estimator_name, self._own_parameters(), data.table, data.weights)
         return self._adopt(replace(model, labels=data.classes, named=data.named))
 
@@ -62,7 +60,7 @@ class TreeEstimator(TableEstimator, Learner):
         return self._model.predict(X)
 
     def apply(self, X: Any) -> np.ndarray:
-        """Each row's leaf. A row that lacks an attribute takes the heaviest branch."""
+        """Each row's leaf. A row that C4.5 would share out takes the heaviest branch."""
         return self._model.apply(X)
 
     def get_n_nodes(self) -> int:
@@ -103,16 +101,13 @@ class TreeEstimator(TableEstimator, Learner):
         """The path of one row: a Series, a dict, a sequence, or a table with one row."""
         if hasattr(row, "keys") and np.ndim(row) < 2:
             row = pd.DataFrame([dict(row)])
-        cells = self._model.encode([row] if np.ndim(row) == 1 else row)
-        if len(cells) != 1:
-            raise InputError(f"row must be a single row, not {len(cells)}")
-        return explain(self._model.tree, self._model.schema, cells[0])
+        return explain(self._model, [row] if np.ndim(row) == 1 else row)
 
     def plot(self, ax: Any = None, max_nodes: int = 200) -> Any:
         """Draw the tree with matplotlib, and return the axes."""
         from occamtree.export.plot import plot
 
-        return plot(self._model.tree, self._model.schema, ax, max_nodes)
+        return plot(self._model, ax, max_nodes)
 
     def save(self, path: PathLike) -> None:
         """Write the model as JSON, which `occamtree.load` reads."""
@@ -124,8 +119,8 @@ class TreeEstimator(TableEstimator, Learner):
         picture = self.export_svg()
         return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
 
-    def _training_data(self, X: Any, y: Any, sample_weight: Any) -> FitData:
-        return training_data(X, y, self.task == "classification", sample_weight)
+    def _training_data(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> FitData:
+        return training_data(X, y, self.task == "classification", sample_weight, groups)
 
     def _own_parameters(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameters()}
@@ -145,5 +140,5 @@ class TreeEstimator(TableEstimator, Learner):
 
 class TreeClassifier(ClassifierMixin, TreeEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The class shares of each row's leaf, in the order of `classes_`."""
-        return predict_values(self._model.tree, self._model.encode(X), classify=True)
+        """Each row's probabilities, in the order of `classes_`."""
+        return self._model.probabilities(self._model.encode(X))

@@ -68,7 +68,7 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
     def _choose(self, X: Any) -> Choice:
         self._require_fit()
         named = hasattr(self, "feature_names_in_")
-        cells = matrix_for(self.schema_, named, X, type(self).__name__)
+        cells = matrix_for(self.schema_, named, X, type(self).__name__, to_route=False)
         return self.blocks_.choose(cells, [self.measure])[self.measure]
 
     def __sklearn_tags__(self) -> Tags:

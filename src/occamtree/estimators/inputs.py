@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import column_or_1d
 
-from occamtree.data.encode import check_table
+from occamtree.data.encode import check_table, group_numbers
 from occamtree.data.features import as_matrix_or_frame, encode_features, has_names
 from occamtree.data.levels import level_text
 from occamtree.data.table import Attribute, Schema, Table
@@ -20,8 +20,10 @@ class FitData(NamedTuple):
     named: bool
 
 
-def training_data(X: Any, y: Any, classify: bool, sample_weight: Any = None) -> FitData:
-    """Rows of weight 0 are dropped first, so that not even their levels leave a trace."""
+def training_data(
+    X: Any, y: Any, classify: bool, sample_weight: Any = None, groups: Any = None
+) -> FitData:
+    """Rows of weight 0 leave their class, as in scikit-learn, but not their levels."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
     name = y.name if isinstance(getattr(y, "name", None), str) else "class" if classify else "y"
@@ -29,16 +31,17 @@ def training_data(X: Any, y: Any, classify: bool, sample_weight: Any = None) -> 
     if len(X) != len(y):
         raise InputError(f"X has {len(X)} rows, but y has {len(y)}")
     weights = _sample_weights(sample_weight, len(y))
-    if not (kept := weights > 0).all():
-        if not kept.any():
-            raise InputError("every sample_weight is zero; at least one weight must be positive")
-        X, y, weights = X[kept], y[kept], weights[kept]
-    attributes, cells = encode_features(X)
     classes, target = np.empty(0), Attribute(name)
     if classify:
         classes, y = encode_labels(y)
         target = Attribute(name, "discrete", tuple(map(level_text, classes.tolist())))
-    table = Table(Schema(attributes, target), cells, y if classify else _numbers(y))
+    if groups is not None and len(groups := group_numbers(np.ravel(groups))) != len(y):
+        raise InputError(f"groups has {len(groups)} rows, but y has {len(y)}")
+    if (kept := weights != 0).any() and not kept.all():
+        X, y, weights = X[kept], y[kept], weights[kept]
+        groups = None if groups is None else groups[kept]
+    attributes, cells = encode_features(X)
+    table = Table(Schema(attributes, target), cells, y if classify else _numbers(y), groups)
     check_table(table)
     return FitData(table, weights, classes, has_names(X))
 
@@ -92,6 +95,4 @@ def _sample_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
     weights = np.full(n_rows, weights) if weights.ndim == 0 else weights
     if weights.shape != (n_rows,):
         raise InputError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows")
-    if not ((weights >= 0) & (weights < 1e50)).all():
-        raise InputError("sample_weight must not be negative, NaN or above 1e50")
     return weights

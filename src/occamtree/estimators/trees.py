@@ -10,6 +10,7 @@ from occamtree.files import PathLike
 from occamtree.learners import learner_for
 from occamtree.learners.c45 import C45
 from occamtree.learners.cart import CART, BinaryTree, RegressionCART
+from occamtree.learners.weights import weigh
 from occamtree.models.file import load_model
 
 
@@ -27,7 +28,7 @@ class _CostComplexity(TreeEstimator):
         """The `ccp_alphas` at which the full tree loses a subtree, and its `impurities` then."""
         data = self._training_data(X, y, sample_weight)
         learner = cast(BinaryTree, learner_for(self.estimator_name, self._own_parameters()))
-        _, path = learner._full_tree(*learner._weighed(data.table, data.weights))
+        _, path = learner._full_tree(*weigh(data.table, data.weights, self._own_parameters()))
         return Bunch(ccp_alphas=path.alphas, impurities=path.impurities)
 
 

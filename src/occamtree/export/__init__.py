@@ -12,4 +12,4 @@ FORMATS = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_n
 
 def export(model: Any, format: str, **options: Any) -> str:
     Allowed(FORMATS).check("format", format)
-    return import_module(f"{__name__}.formats.{format}").render(model.tree, model.schema, **options)
+    return import_module(f"{__name__}.formats.{format}").render(model, **options)

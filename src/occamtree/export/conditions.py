@@ -5,8 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.data.table import Attribute, Schema
-from occamtree.trees.tree import CUT, LEAF, LEVELS, Tree, classes_of
+from occamtree.data.table import Attribute
+from occamtree.models.model import Predictor
+from occamtree.trees.tree import (
+    ANY_VALUE,
+    CUT,
+    HEAVIER,
+    LEAF,
+    LEARNED,
+    LEVELS,
+    SHARED,
+)
+
+OR_MISSING = " or missing"
 
 
 class Condition(NamedTuple):
@@ -15,6 +26,7 @@ class Condition(NamedTuple):
     high: float = np.inf
     levels: frozenset[int] = frozenset()  # a discrete one is among these,
     negated: bool = True  # or is not
+    missing: bool = False  # a missing value meets it too
 
     def meet(self, other: "Condition") -> "Condition":
         """Both conditions on one attribute, as one."""
@@ -25,7 +37,8 @@ class Condition(NamedTuple):
         else:
             levels = self.levels & other.levels
         low, high = max(self.low, other.low), min(self.high, other.high)
-        return Condition(self.attribute, low, high, levels, self.negated and other.negated)
+        negated, missing = self.negated and other.negated, self.missing and other.missing
+        return Condition(self.attribute, low, high, levels, negated, missing)
 
 
 class Branch(NamedTuple):
@@ -35,11 +48,14 @@ class Branch(NamedTuple):
 
 
 class Wording:
-    def __init__(self, tree: Tree, schema: Schema) -> None:
-        self.tree, self.schema = tree, schema
+    def __init__(self, model: Predictor, literal: bool = False) -> None:
+        """`literal` names the branch of missing values even where training had none."""
+        self.tree = tree = model.single_tree()
+        self.schema, self.rows = model.schema, getattr(model, "rows", None)
+        self.named_routes = (HEAVIER, LEARNED) if literal else (LEARNED,)
         # Python's own numbers are several times as quick to read one by one.
         self.nodes = {name: tree.nodes[name].tolist() for name in tree.nodes.dtype.names or ()}
-        self.classes = classes_of(tree, np.arange(len(tree.nodes))).tolist()
+        self.classes = model.node_classes.tolist()
 
     def is_leaf(self, node: int) -> bool:
         return bool(self.nodes["kind"][node] == LEAF)
@@ -53,13 +69,21 @@ class Wording:
             cut = nodes["threshold"][node]
             conditions = [Condition(attribute, high=cut), Condition(attribute, low=cut)]
         elif kind == LEVELS:
-            each = (frozenset([level]) for level in range(nodes["arity"][node]))
+            each = (
+                frozenset([level]) for level in range(len(self.schema.attributes[attribute].levels))
+            )
             conditions = [Condition(attribute, levels=level, negated=False) for level in each]
+            conditions += [Condition(attribute, negated=False)] * (
+                nodes["on_missing"][node] != SHARED
+            )
         else:
             levels = frozenset(
                 self.tree.subsets[nodes["subset"][node] :][: nodes["subset_size"][node]].tolist()
             )
             conditions = [Condition(attribute, levels=levels, negated=no) for no in (False, True)]
+        if nodes["on_missing"][node] in self.named_routes:
+            taken = nodes["missing"][node]
+            conditions[taken] = conditions[taken]._replace(missing=True)
         return list(enumerate(conditions, first))
 
     def branches(self, root: int = 0, most_depth: float = np.inf) -> Iterator[Branch]:
@@ -76,24 +100,35 @@ class Wording:
     def condition(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
         name = printable(attribute.name)
-        if attribute.discrete:
-            return f"{name} {_membership(attribute, condition)}"
-        if condition.low == -np.inf:
-            return f"{name} <= {attribute.text(condition.high)}"
-        if condition.high == np.inf:
-            return f"{name} > {attribute.text(condition.low)}"
-        return f"{attribute.text(condition.low)} < {name} <= {attribute.text(condition.high)}"
+        nominal, has_top = attribute.kind == "discrete", condition.high < ANY_VALUE
+        if nominal and not (condition.levels or condition.negated) and condition.missing:
+            return f"{name} is missing or unseen"
+        if condition.low >= min(condition.high, ANY_VALUE):
+            return f"{name} is missing"
+        if nominal:
+            text = f"{name} {_membership(attribute, condition)}"
+        elif condition.low == -np.inf:
+            text = (
+                f"{name} <= {_value(attribute, condition.high)}" if has_top else f"{name} is known"
+            )
+        elif has_top:
+            low, high = _value(attribute, condition.low), _value(attribute, condition.high)
+            text = f"{low} < {name} <= {high}"
+        else:
+            text = f"{name} > {_value(attribute, condition.low)}"
+        return text + OR_MISSING * condition.missing
 
     def outcome(self, node: int) -> str:
         """The prediction, then the training weight and the part of it that is misclassified."""
         weight, target = self.nodes["weight"][node], self.schema.target
+        rows = "" if self.rows is None else f", {_amount(self.rows[node])} rows"
         if self.nodes["grafted"][node]:
             counts = "grafted"
         elif target.discrete:
             errors = round(weight - self.tree.values[node, self.classes[node]], 2)
-            counts = _amount(weight) + (f"/{_amount(errors)}" if errors else "")
+            counts = _amount(weight) + (f"/{_amount(errors)}" if errors else "") + rows
         else:
-            return f"{rounded(self.tree.values[node, 0])} ({_amount(weight)})"
+            return f"{rounded(self.tree.values[node, 0])} ({_amount(weight)}{rows})"
         return f"{printable(target.levels[self.classes[node]])} ({counts})"
 
 
@@ -109,13 +144,17 @@ def rounded(mean: float) -> str:
     return f"{mean:.0f}" if 1e5 <= abs(mean) < 1e16 else f"{mean:.6g}"
 
 
+def _value(attribute: Attribute, threshold: float) -> str:
+    return printable(attribute.text(threshold))
+
+
 def _amount(weight: float) -> str:
     return f"{weight:.2f}".rstrip("0").rstrip(".")
 
 
 def _membership(attribute: Attribute, condition: Condition) -> str:
     levels, negated = condition.levels, condition.negated
-    if negated and 0 < len(attribute.levels) - len(levels) <= len(levels):
+    if negated and not condition.missing and 0 < len(attribute.levels) - len(levels) <= len(levels):
         levels, negated = frozenset(range(len(attribute.levels))) - levels, False
     names = [printable(attribute.levels[level]) for level in sorted(levels)]
     if len(names) == 1:

@@ -1,30 +1,33 @@
 """The path of one row through a tree, in words."""
 
+from typing import Any
+
 import numpy as np
 
-from occamtree.data.table import Schema
+from occamtree.errors import InputError
 from occamtree.export.conditions import Wording, printable, rounded
-from occamtree.trees.route import apply, predict_classes, predict_values
-from occamtree.trees.tree import Tree, parents
+from occamtree.models.model import Model
+from occamtree.trees.tree import parents
 
 
-def explain(tree: Tree, schema: Schema, row: np.ndarray) -> str:
+def explain(model: Model, row: Any) -> str:
     """The tests that one row meets, with its values, and what is predicted."""
-    wording, above = Wording(tree, schema), parents(tree)
-    node = int(apply(tree, row[None])[0])
+    cells, values = model.encode(row), model.encode(row, to_route=False)[0]
+    if len(cells) != 1:
+        raise InputError(f"row must be a single row, not {len(cells)}")
+    wording, above = Wording(model, literal=bool(np.isnan(cells).any())), parents(model.tree)
+    node = int(model.leaves(cells)[0])
     lines, shared = [f"=> {wording.outcome(node)}"], False
     while node:
         condition = dict(wording.children(above[node]))[node]
-        value = row[condition.attribute]
-        seen = printable(schema.attributes[condition.attribute].text(value))
-        if np.isnan(value):
+        value = values[condition.attribute]
+        seen = printable(model.schema.attributes[condition.attribute].text(value))
+        if np.isnan(value) and not condition.missing:
             seen, shared = "unknown; the heaviest branch is shown", True
         lines.insert(0, f"{wording.condition(condition)}  [{seen}]")
         node = above[node]
-    if shared and schema.target.discrete:
-        label = schema.target.levels[predict_classes(tree, row[None])[0]]
-        lines.append(f"=> {printable(label)}, over all the branches that the row takes")
-    elif shared:
-        mean = predict_values(tree, row[None], classify=False)[0, 0]
-        lines.append(f"=> {rounded(mean)}, over all the branches that the row takes")
+    if shared:
+        output, target = model.outputs(cells)[0], model.schema.target
+        said = printable(target.levels[output]) if target.discrete else rounded(output)
+        lines.append(f"=> {said}, over all the branches that the row takes")
     return "\n".join(lines) + "\n"

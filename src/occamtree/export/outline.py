@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.checks import Allowed
-from occamtree.data.table import Schema
 from occamtree.export.conditions import Wording, printable
-from occamtree.trees.tree import Tree
+from occamtree.models.model import Predictor
 
 GRAFT_COLOUR, LINE_COLOUR = "#c2410c", "#94a3b8"
 _FILLS = ("#bfdbfe", "#fde68a", "#bbf7d0", "#fbcfe8", "#ddd6fe", "#a5f3fc", "#fed7aa", "#d9f99d")
@@ -41,10 +40,11 @@ def fill_of(wording: Wording, node: int) -> str:
     return _FILLS[wording.classes[node] % len(_FILLS)] if discrete else _PLAIN_FILL
 
 
-def outline(tree: Tree, schema: Schema, max_nodes: int) -> list[Line]:
+def outline(model: Predictor, max_nodes: int) -> list[Line]:
     """As many whole levels as fit in `max_nodes`; the root's branches are cut short if need be."""
     Allowed(type=int, minimum=1).check("max_nodes", max_nodes)
-    wording, reach = Wording(tree, schema), 1 + np.append(0, tree.nodes["arity"].cumsum())
+    tree, schema = model.single_tree(), model.schema
+    wording, reach = Wording(model), 1 + np.append(0, tree.nodes["arity"].cumsum())
     depth, shown = 1, reach[1]
     while shown < len(tree.nodes) and reach[shown] <= max_nodes:
         depth, shown = depth + 1, reach[shown]

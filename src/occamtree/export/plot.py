@@ -4,17 +4,16 @@ from typing import Any
 
 from matplotlib import pyplot
 
-from occamtree.data.table import Schema
 from occamtree.export.outline import GRAFT_COLOUR, LINE_COLOUR, outline, width_of
-from occamtree.trees.tree import Tree
+from occamtree.models.model import Predictor
 
 _POINTS = 9
 _CHARACTER, _LINE = 0.61, 1.75  # as multiples of the font size
 
 
-def plot(tree: Tree, schema: Schema, ax: Any = None, max_nodes: int = 200) -> Any:
+def plot(model: Predictor, ax: Any = None, max_nodes: int = 200) -> Any:
     """A new figure grows with the tree; on given axes the text shrinks to fit."""
-    lines = outline(tree, schema, max_nodes)
+    lines = outline(model, max_nodes)
     across, down = width_of(lines) + 1, len(lines) + 1
     ems = across * _CHARACTER, down * _LINE
     if ax is None:

@@ -1,18 +1,19 @@
 """What all learners share, and the parameters that several have."""
 
 import math
-import os
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from occamtree.checks import Allowed
-from occamtree.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
 
     from occamtree.data.table import Table
     from occamtree.trees.tree import Tree
+
+SMOOTHING = 8.0
 
 
 class Parameter(NamedTuple):
@@ -52,6 +53,23 @@ def class_weight() -> Any:
     return parameter(None, about, None, "balanced", type=dict)
 
 
+def weight_type() -> Any:
+    about = "Whether sample weights count rows or are relative. Needed only if that is unclear."
+    return parameter(None, about, None, "counts", "relative")
+
+
+def costs() -> Any:
+    about = "The cost of each mistake: {true: cost}, {(true, predicted): cost}, or a matrix."
+    return parameter(None, about, None, type=Collection)
+
+
+def smoothing() -> Any:
+    about = (
+        "How many rows' worth of its parent's probabilities a node takes; 0 for raw frequencies."
+    )
+    return parameter(SMOOTHING, about, type=float)
+
+
 @dataclass(eq=False, repr=False)
 class Learner:
     estimator_name: ClassVar[str]  # in Python, in a config and in a saved model
@@ -63,13 +81,5 @@ class Learner:
         return {each.name: each.metadata["parameter"] for each in fields(cls)}
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
-        """Learn from rows of positive weight."""
+        """Learn from rows whose weights `weights.weigh` has settled."""
         raise NotImplementedError
-
-
-def thread_count(n_jobs: int | None) -> int:
-    """As in scikit-learn: None is one, -1 is every core, -2 all but one."""
-    if n_jobs == 0:
-        raise InputError("n_jobs must not be 0")
-    n_jobs = int(n_jobs or 1)
-    return n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)

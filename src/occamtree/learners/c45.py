@@ -1,10 +1,11 @@
 """Quinlan's C4.5 Release 8, with Webb's grafting."""
 
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from occamtree.learners import base
-from occamtree.learners.base import Learned, Learner, parameter, thread_count
+from occamtree.learners.base import Learned, Learner, parameter
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,7 +19,7 @@ class C45(Learner):
 
     criterion: str = base.criterion("gain_ratio")
     min_cases: float = parameter(
-        2, "The weight that at least two branches of a test must have.", type=float, minimum=1
+        2, "The rows that at least two branches of a test must have.", type=float, minimum=1
     )
     prune: bool = parameter(True, "Prune by estimated errors, with subtree raising.", True, False)
     confidence: float = parameter(0.25, "A lower one prunes more.", type=float, maximum=1)
@@ -28,30 +29,37 @@ class C45(Learner):
     threshold: str = base.threshold()
     n_jobs: int | None = base.n_jobs()
     class_weight: Any = base.class_weight()
+    weight_type: str | None = base.weight_type()
+    costs: Any = base.costs()
+    smoothing: float = base.smoothing()
+    max_shared: int | None = parameter(
+        100, "With more levels than this, missing values get a branch of their own.", None, type=int
+    )
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
-        from occamtree.learners.weights import weigh_classes
+        from occamtree.learners.costs import cost_matrix
         from occamtree.trees.grow.builder import grow
         from occamtree.trees.grow.criteria import CRITERIA, ENTROPY
         from occamtree.trees.grow.splitter import GrowthParams
         from occamtree.trees.prune.error_based import collapse, prune
 
-        table, weights = weigh_classes(table, weights, self.class_weight)
-        threads, many_levels = thread_count(self.n_jobs), 0.3 * float(weights.sum())
+        costs = cost_matrix(self.costs, table.schema.target.levels, relative=True)
+        many_levels = 0.3 * float(weights.sum())
         all_have_many = (table.schema.level_counts >= many_levels).all()
         params = GrowthParams(
             criterion=CRITERIA[self.criterion],
             gain_ratio=self.criterion == "gain_ratio",
-            min_leaf_weight=float(self.min_cases),
+            min_leaf_size=float(self.min_cases),
             midpoints=self.threshold == "midpoint",
             binary=False,
             mdl_penalty=CRITERIA[self.criterion] == ENTROPY,
             c45_min_split=True,
             many_levels=float("inf") if all_have_many else many_levels,
+            max_shared=sys.maxsize if self.max_shared is None else int(self.max_shared),
         )
-        tree = collapse(grow(table, weights, params, threads))
+        tree = collapse(grow(table, weights, params, self.n_jobs), costs)
         if self.prune:
-            tree = prune(tree, table, weights, self.confidence, threads)
+            tree = prune(tree, table, weights, self.confidence, costs, self.n_jobs)
         if self.graft:
             from occamtree.trees.graft import graft
 

@@ -14,10 +14,12 @@ from occamtree.errors import InputError
 from occamtree.files import PathLike, atomic_write
 from occamtree.learners import learner_for
 from occamtree.limits import check_limit
+from occamtree.models.fit import model_of
+from occamtree.models.migrations import VERSION, migrated
 from occamtree.models.model import Model
 from occamtree.models.tree_json import tree_from_dict, tree_to_dict
 
-FORMAT, VERSION = "occamtree", 1
+FORMAT = "occamtree"
 REMEMBERED = ("missing_values", "date_format")  # of the options that read the training file
 
 
@@ -29,11 +31,12 @@ def save_model(model: Model, path: PathLike) -> None:
         "format": FORMAT,
         "version": VERSION,
         "estimator": model.estimator,
-        "parameters": {name: _pairs(value) for name, value in model.parameters.items()},
+        "parameters": _storable(model.parameters),
         "schema": asdict(model.schema),
         "classes": {"dtype": model.classes.dtype.kind, "labels": labels},
         "named": model.named,
         "ccp_alpha": model.ccp_alpha,
+        "rows": model.rows,
         "reading": model.reading,
         "tree": tree_to_dict(model.tree),
     }
@@ -53,44 +56,55 @@ def load_model(path: PathLike) -> Model:
 
 def _from_dict(stored: dict[str, Any]) -> Model:
     Allowed([FORMAT]).check("format", stored["format"])
-    if stored["version"] != VERSION:
-        raise ValueError(f"its format version is {stored['version']!r}; upgrade occamtree")
+    stored = migrated(stored)
     schema = Schema.from_dict(stored["schema"])
-    parameters = {
-        name: dict(value) if isinstance(value, list) else value
-        for name, value in dict(stored["parameters"]).items()
-    }
-    learner = learner_for(stored["estimator"], parameters)
+    learner = learner_for(stored["estimator"], dict(_restored(stored["parameters"])))
     if learner.task != schema.task:
         raise ValueError("the target does not fit the estimator")
     Allowed(type=float).check("ccp_alpha", stored["ccp_alpha"])
-    return Model(
-        schema=schema,
-        tree=tree_from_dict(stored["tree"], schema),
-        estimator=stored["estimator"],
-        parameters=asdict(learner),
+    tree = tree_from_dict(stored["tree"], schema)
+    rows = None if stored["rows"] is None else np.array(stored["rows"], float)
+    if rows is not None and not (rows.shape == tree.nodes.shape and np.isfinite(rows).all()):
+        raise ValueError("the row counts do not match the nodes")
+    return model_of(
+        stored["estimator"],
+        asdict(learner),
+        schema,
+        tree,
         labels=_labels(len(schema.target.levels), **stored["classes"]),
         named=bool(stored["named"]),
         ccp_alpha=stored["ccp_alpha"],
+        rows=rows,
         reading=_reading(**stored["reading"]),
     )
 
 
-def _reading(**given: Any) -> dict[str, Any]:
+def _reading(spellings: Any = None, **given: Any) -> dict[str, Any]:
     texts = [*given.get("missing_values", []), given.get("date_format", "")]
-    if given.keys() - set(REMEMBERED) or not all(isinstance(text, str) for text in texts):
+    known = given.keys() <= set(REMEMBERED) and isinstance(spellings or {}, dict)
+    if not (known and all(isinstance(text, str) for text in texts)):
         raise ValueError("the options for reading files are malformed")
-    return given
+    return given | ({"spellings": spellings} if spellings else {})
 
 
-def _pairs(value: object) -> object:
-    """JSON would turn the keys of class_weight into text."""
-    return list(value.items()) if isinstance(value, Mapping) else value
+def _storable(value: Any) -> Any:
+    """A dict becomes pairs, since JSON would turn its keys into text."""
+    if hasattr(value, "columns"):
+        value = value.to_dict("index")
+    if isinstance(value, Mapping):
+        return {"pairs": [[key, _storable(each)] for key, each in value.items()]}
+    return value
+
+
+def _restored(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {tuple(k) if isinstance(k, list) else k: _restored(v) for k, v in value["pairs"]}
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, np.bool_ | np.number):
-        return value.item()
+    if isinstance(value, np.ndarray | np.bool_ | np.number):
+        return value.tolist()
     raise InputError(f"{value!r} cannot be saved: labels must be text, numbers or booleans")
 
 

@@ -1,24 +1,39 @@
 """From a learner's name and parameters to a fitted model."""
 
 from collections.abc import Mapping
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from occamtree.data.table import Table
+from occamtree.data.table import Schema, Table
 from occamtree.learners import learner_for
+from occamtree.learners.costs import cost_matrix
+from occamtree.learners.weights import weigh
 from occamtree.models.from_sklearn import fit_sklearn
 from occamtree.models.model import Model, Predictor
 from occamtree.plugins import is_plugin
+from occamtree.trees.tree import Tree
 
 
 def fit_model(
     estimator: str, parameters: Mapping[str, Any], table: Table, weights: np.ndarray | None = None
 ) -> Model:
-    weights = np.ones(len(table)) if weights is None else weights
-    tree, alpha = learner_for(estimator, parameters).learn(table, weights)
+    parameters = asdict(learner := learner_for(estimator, parameters))
+    table, weights = weigh(table, weights, parameters)
+    tree, alpha = learner.learn(table, weights)
+    model = model_of(estimator, parameters, table.schema, tree, ccp_alpha=alpha)
+    if table.sizes is None:
+        return model
+    return replace(model, rows=np.bincount(model.leaves(table.X), table.sizes, len(tree.nodes)))
+
+
+def model_of(
+    estimator: str, parameters: Mapping[str, Any], schema: Schema, tree: Tree, **more: Any
+) -> Model:
+    costs = cost_matrix(parameters.get("costs"), schema.target.levels, relative=True)
     return Model(
-        schema=table.schema, tree=tree, estimator=estimator, parameters=parameters, ccp_alpha=alpha
+        schema=schema, tree=tree, estimator=estimator, parameters=parameters, costs=costs, **more
     )
 
 

@@ -12,7 +12,7 @@ from occamtree import plugins
 from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
 from occamtree.models.model import Predictor
-from occamtree.trees.tree import CUT, LEAF, SUBSET, Tree, blank_tree, compact
+from occamtree.trees.tree import ANY_VALUE, CUT, HEAVIER, LEAF, SUBSET, Tree, blank_tree, compact
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +68,7 @@ def leaves_of(model: Any, X: Any) -> np.ndarray:
 
 
 def tree_of(fitted: Any, schema: Schema) -> Tree | None:
-    """Convert a scikit-learn `tree_`. Rows without missing values take the same paths."""
+    """Convert a scikit-learn `tree_`. Rows take the same paths."""
     if not hasattr(theirs := getattr(fitted, "tree_", None), "children_left"):
         return None
     assert theirs is not None
@@ -81,7 +81,8 @@ def tree_of(fitted: Any, schema: Schema) -> Tree | None:
     nodes["arity"], nodes["child"] = 2, 1 + 2 * np.searchsorted(inner, old)
     nodes["attribute"], nodes["threshold"] = attribute, _in_double(theirs.threshold[old])
     nodes["subset"], nodes["subset_size"] = np.arange(len(old)), nodes["kind"] == SUBSET
-    nodes["weight"] = weights
+    nodes["weight"], nodes["on_missing"] = weights, HEAVIER
+    nodes["missing"] = (theirs.missing_go_to_left[old] == 0) | (level >= 0)
     if schema.target.discrete:
         every_class = len(fitted.classes_) == values.shape[1]
         values[:, slice(None) if every_class else fitted.classes_] = theirs.value[old, 0]
@@ -101,7 +102,7 @@ def _applied(model: Any, X: Any) -> np.ndarray:
 
 def _indicator_columns(schema: Schema) -> tuple[np.ndarray, np.ndarray]:
     """Each column's attribute, and its level or else -1."""
-    levels = [np.arange(len(a.levels)) if a.discrete else [-1] for a in schema.attributes]
+    levels = [np.arange(len(a.levels)) if a.kind == "discrete" else [-1] for a in schema.attributes]
     return np.repeat(np.arange(len(levels)), list(map(len, levels))), np.concatenate(levels)
 
 
@@ -117,4 +118,5 @@ def _in_double(thresholds: np.ndarray) -> np.ndarray:
         below = thresholds.astype(np.float32)
         below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
         halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
-    return np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
+    last = np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
+    return last.clip(max=ANY_VALUE)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,9 @@ import numpy as np
 from occamtree.data.features import matrix_for
 from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
+from occamtree.models.probabilities import led_by, shrunk
 from occamtree.trees import route
-from occamtree.trees.tree import Tree, depth, n_leaves
+from occamtree.trees.tree import Tree, classes_of, depth, n_leaves
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +38,8 @@ class Predictor(ABC):
     def classes(self) -> np.ndarray:
         return np.array(self.schema.target.levels, object) if self.labels is None else self.labels
 
-    def encode(self, X: Any) -> np.ndarray:
-        return matrix_for(self.schema, self.named, X, self.estimator)
+    def encode(self, X: Any, to_route: bool = True) -> np.ndarray:
+        return matrix_for(self.schema, self.named, X, self.estimator, to_route)
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
         return self.classes[outputs] if self.schema.target.discrete else outputs
@@ -58,6 +60,15 @@ class Predictor(ABC):
             raise InputError(f"this needs a single tree, which {self.estimator} is not")
         return self.tree
 
+    @property
+    def node_classes(self) -> np.ndarray:
+        """What each node predicts."""
+        return self._majorities
+
+    @cached_property
+    def _majorities(self) -> np.ndarray:
+        return classes_of(self.single_tree(), np.arange(len(self.single_tree().nodes)))
+
     def get_n_nodes(self) -> int:
         return len(self.single_tree().nodes)
 
@@ -75,12 +86,36 @@ class Model(Predictor):
     tree: Tree
     parameters: Mapping[str, Any] = field(default_factory=dict)  # of the estimator
     ccp_alpha: float = 0.0  # what CART pruned with
+    costs: np.ndarray | None = None  # by true and predicted class, unless all mistakes are alike
+    rows: np.ndarray | None = None  # by leaf, the training rows, if the weights do not count them
     reading: Mapping[str, Any] = field(default_factory=dict)  # options that read its training file
 
     def outputs(self, cells: np.ndarray) -> np.ndarray:
-        if self.schema.target.discrete:
+        if not self.schema.target.discrete:
+            return route.predict_values(self.tree, cells, classify=False)[:, 0]
+        if self.costs is None:
             return route.predict_classes(self.tree, cells)
-        return route.predict_values(self.tree, cells, classify=False)[:, 0]
+        return (self.probabilities(cells) @ self.costs).argmin(axis=1)
+
+    def probabilities(self, cells: np.ndarray) -> np.ndarray:
+        if not self.parameters.get("smoothing"):
+            return route.predict_values(self.tree, cells, classify=True)
+        found, shared = route.mix(self.tree, cells, self._smoothed)
+        found[shared] = led_by(found[shared], route.predict_classes(self.tree, cells[shared]))
+        return found
+
+    @property
+    def node_classes(self) -> np.ndarray:
+        if self.costs is None:
+            return self._majorities
+        return (self._smoothed @ self.costs).argmin(axis=1)
+
+    @cached_property
+    def _smoothed(self) -> np.ndarray:
+        if smoothing := self.parameters.get("smoothing"):
+            return led_by(shrunk(self.tree, smoothing), self._majorities)
+        weights, certain = self.tree.nodes["weight"][:, None], np.eye(self.tree.values.shape[1])
+        return np.divide(self.tree.values, weights, certain[self._majorities], where=weights > 0)
 
     def leaves(self, cells: np.ndarray) -> np.ndarray:
         return route.apply(self.tree, cells)

@@ -5,10 +5,30 @@ from typing import Any
 import numpy as np
 
 from occamtree.data.table import Schema
-from occamtree.trees.tree import CUT, LEAF, LEVELS, NODE, SUBSET, Tree
+from occamtree.trees.tree import (
+    ANY_VALUE,
+    CUT,
+    HEAVIER,
+    LEAF,
+    LEARNED,
+    LEVELS,
+    NODE,
+    SHARED,
+    SUBSET,
+    Tree,
+)
 
 _KINDS = {"leaf": LEAF, "cut": CUT, "levels": LEVELS, "subset": SUBSET}
-_STORED = ("attribute", "threshold", "subset_size", "label", "grafted", "weight")
+_STORED = (
+    "attribute",
+    "threshold",
+    "subset_size",
+    "label",
+    "grafted",
+    "on_missing",
+    "missing",
+    "weight",
+)
 
 
 def tree_to_dict(tree: Tree) -> dict[str, Any]:
@@ -32,7 +52,7 @@ def tree_from_dict(stored: dict[str, Any], schema: Schema) -> Tree:
     values = _column(stored, "values", np.dtype(float), len(nodes) * width).reshape(-1, width)
     subsets = _column(stored, "subsets", np.dtype(np.int32), int(nodes["subset_size"].sum()))
     tree = Tree(nodes, values, subsets)
-    _link(tree, schema.level_counts)
+    _link(tree, schema)
     _require((nodes["label"] >= 0) & (nodes["label"] < max(n_classes, 1)), "a class is unknown")
     _check_weights(tree, schema.target.discrete)
     return tree
@@ -47,17 +67,22 @@ def _column(stored: dict[str, Any], name: str, dtype: np.dtype, size: int) -> np
     return given.astype(dtype)
 
 
-def _link(tree: Tree, level_counts: np.ndarray) -> None:
-    nodes = tree.nodes
+def _link(tree: Tree, schema: Schema) -> None:
+    nodes, level_counts = tree.nodes, schema.level_counts
     kind, attribute, sizes = nodes["kind"], nodes["attribute"], nodes["subset_size"]
     _require(len(nodes) > 0, "there are no nodes")
     _require((attribute >= 0) & (attribute < len(level_counts)), "an attribute is unknown")
     levels, is_test = level_counts[attribute], kind != LEAF
     _require(
-        np.where(kind == CUT, levels < 0, levels > (kind == LEVELS))[is_test],
+        np.where(kind == CUT, ~schema.nominal[attribute], levels > (kind == LEVELS))[is_test],
         "a test misfits its attribute",
     )
-    arity = np.select([kind == LEVELS, is_test], [levels, 2])
+    arity = np.select([kind == LEVELS, is_test], [levels + (nodes["on_missing"] != SHARED), 2])
+    _require(np.isin(nodes["on_missing"], [SHARED, HEAVIER, LEARNED]), "on_missing is unknown")
+    _require(((nodes["missing"] >= 0) & (nodes["missing"] < arity))[is_test], "a branch is unknown")
+    names = np.array([len(each.levels) or np.inf for each in schema.attributes])[attribute]
+    named = (nodes["threshold"] >= 0) & (nodes["threshold"] < names) | (names == np.inf)
+    _require((named | (nodes["threshold"] == ANY_VALUE))[kind == CUT], "a cut names no level")
     _require(arity.sum() == len(nodes) - 1, "the branches do not match the nodes")
     child = 1 + arity.cumsum() - arity
     _require((child > np.arange(len(nodes)))[is_test], "a node is its own ancestor")

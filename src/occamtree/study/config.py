@@ -20,7 +20,7 @@ from occamtree.learners import LEARNERS, learner_for
 
 Config = dict[str, Any]
 
-_INHERITED = ("missing", "encoding", "train_fraction", "folds")
+_INHERITED = ("missing", "encoding", "train_fraction", "folds", "splitter")
 _Validator = jsonschema.validators.extend(  # by the standard, 5.0 would pass for a whole number
     jsonschema.Draft202012Validator,
     type_checker=jsonschema.Draft202012Validator.TYPE_CHECKER.redefine(
@@ -71,6 +71,13 @@ def plain_stem(file: Path) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "-", file.name.partition(".")[0]).strip("-")[:40] or "data"
 
 
+def check_outside(data: Path, results: Path) -> None:
+    if data.resolve().is_relative_to(results.resolve()):
+        raise InputError(
+            f"{data} lies in {results}, which the study overwrites; move it, or rename the study"
+        )
+
+
 def dataset_entry(config: Config, name: str) -> Config:
     """A data set's entry, completed from the one that it is `like` and from the top level."""
     catalogue = config["catalogue"]
@@ -81,6 +88,8 @@ def dataset_entry(config: Config, name: str) -> Config:
     entry |= catalogue[catalogue[name].get("like", name)] | catalogue[name]
     models = config["models" if entry["task"] == "classification" else "regression_models"]
     _check_dataset(name, entry := {"models": models} | entry, config["learners"])
+    if "path" in entry:
+        check_outside(Path(entry["path"]).expanduser(), Path("results", config["study"]))
     return entry
 
 

@@ -17,7 +17,7 @@ from occamtree.study.config import Config, complete_config, dataset_entry
 
 _SOURCE_KEYS = {"path", "url", "member", "uci", "zip", "urls", "withdrawn", "sha256"}
 _REMARKS = {"credit", "note"}
-_STUDY_KEYS = {"like", "encoding", "train_fraction", "folds", "models"}
+_STUDY_KEYS = {"like", "encoding", "train_fraction", "folds", "splitter", "models"}
 _REPORTED_VERSIONS = (
     *("occamtree", "python", "snakemake", "numpy", "numba", "pandas", "pyarrow", "scipy"),
     *("sklearn", "ncompress", "zstandard", "pyppmd", "zlib"),
@@ -80,7 +80,7 @@ class Plan:
     def resampling(self, dataset: str) -> Config:
         entry = self.datasets[dataset]
         how = "folds" if entry["folds"] else "train_fraction"
-        return {"seed": self.config["seed"], how: entry[how]}
+        return {"seed": self.config["seed"], how: entry[how], "splitter": entry["splitter"]}
 
     def models(self, dataset: str) -> list[str]:
         return self.datasets[dataset]["models"]

@@ -3,6 +3,7 @@
 import pickle
 import zipfile
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -30,13 +31,19 @@ def read_models(path: PathLike, schema: Schema) -> Iterator[Predictor]:
             plugins.load(file["estimator_0"].item())  # so that pickle finds a user's class
             yield from (pickle.loads(file[f"pickle_{n}"]) for n in range(len(file.files) // 2))
             return
-        for number in range(len(file.files) // 4):
+        decisions: dict[str, Any] = {}
+        if "costs_0" in file:
+            decisions = {
+                "costs": file["costs_0"],
+                "parameters": {"smoothing": file["smoothing_0"].item()},
+            }
+        for number in range(sum(name.startswith("sizes") for name in file.files)):
             nodes, values, subsets = (file[f"{name}_{number}"] for name in Tree._fields)
             nodes, start, subset = nodes.view(NODE), 0, 0
             for size, n_levels in file[f"sizes_{number}"].tolist():
                 own = slice(start, start + size)
                 tree = Tree(nodes[own], values[own], subsets[subset : subset + n_levels])
-                yield Model(schema=schema, tree=tree)
+                yield Model(schema=schema, tree=tree, **decisions)
                 start, subset = start + size, subset + n_levels
 
 
@@ -46,12 +53,15 @@ def _arrays(batch: list[Predictor]) -> dict[str, np.ndarray]:
             pickled = np.frombuffer(pickle.dumps(model), np.uint8)
         return {"estimator": np.array(model.estimator), "pickle": pickled}
     trees = [model.single_tree() for model in batch]
-    return {
+    arrays = {
         "sizes": np.array([(len(tree.nodes), len(tree.subsets)) for tree in trees]),
         "nodes": np.frombuffer(b"".join(tree.nodes.tobytes() for tree in trees), NODE),
         "values": np.concatenate([tree.values for tree in trees]),
         "subsets": np.concatenate([tree.subsets for tree in trees]),
     }
+    if isinstance(model, Model) and model.costs is not None:  # they decide its predictions
+        arrays |= {"costs": model.costs, "smoothing": np.array(model.parameters["smoothing"])}
+    return arrays
 
 
 def _batches(models: Iterable[Predictor]) -> Iterator[list[Predictor]]:

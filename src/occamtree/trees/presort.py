@@ -22,7 +22,8 @@ class Ranking(NamedTuple):
     """What it takes to turn a rank back into a value."""
 
     matrix: Matrix
-    level_counts: np.ndarray  # -1 for a continuous attribute
+    nominal: np.ndarray  # by attribute: its levels have no order, so it is not cut
+    level_counts: np.ndarray  # of a nominal attribute; 0 for any other
     rank_counts: np.ndarray  # how many distinct values a continuous attribute has
     examples: np.ndarray  # by attribute and rank, a row that has that value
 
@@ -92,6 +93,7 @@ def presort(table: Table, room: int, each: Mapper = map) -> tuple[np.ndarray, Ra
     entries = np.empty((n_attributes, room), np.int64)
     ranking = Ranking(
         as_matrix(table.X),
+        table.schema.nominal,
         table.schema.level_counts,
         np.zeros(n_attributes, np.int64),
         np.empty((n_attributes, n_rows), np.int32),
@@ -142,7 +144,7 @@ def _write_ranks(
     """Turn sorted keys into entries. Only a run of equal keys needs its true values."""
     for attribute in range(first, last):
         column, examples = entries[attribute, : len(labels)], ranking.examples[attribute]
-        discrete = ranking.level_counts[attribute] >= 0
+        discrete = ranking.nominal[attribute]
         start, rank = 0, -1
         while start < len(column):
             key, end = column[start] | row_mask, start + 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from occamtree.jit import Record, inline, kernel, routine
 from occamtree.trees.matrix import Matrix, as_matrix, cell
-from occamtree.trees.tree import CUT, LEAF, TOLERANCE, Tree, branch_of, classes_of
+from occamtree.trees.tree import CUT, LEAF, SHARED, TOLERANCE, Tree, branch_of, classes_of
 
 BATCH_ROWS = 8  # rows that descend together, so that their cache misses overlap
 
@@ -23,19 +23,30 @@ def reached_scratch(tree: Tree) -> Reached:
 
 
 def apply(tree: Tree, X: np.ndarray) -> np.ndarray:
-    """One leaf for each row. A row that lacks an attribute takes the heaviest branch."""
+    """One leaf for each row. A row that a test would share out takes the heaviest branch."""
     leaves = np.empty(len(X), np.int64)
     _descend(tree, as_matrix(X), True, leaves)
     return leaves
 
 
 def predict_values(tree: Tree, X: np.ndarray, classify: bool) -> np.ndarray:
-    """Class probabilities, or a column of means. A row that lacks an attribute is shared out."""
+    """The class frequencies of each row's leaves, or a column of their means."""
+    return mix(tree, X, tree.values, as_shares=classify)[0][:, : None if classify else 1]
+
+
+def mix(
+    tree: Tree, X: np.ndarray, by_node: np.ndarray, as_shares: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the values of the leaves that it reaches, averaged by its share in each.
+
+    With `as_shares`, the values are class weights, and are divided by the leaf's weight.
+    Also returns the rows that reach more than one leaf.
+    """
     matrix, leaves = as_matrix(X), np.empty(len(X), np.int64)
     _descend(tree, matrix, False, leaves)
-    values = np.zeros((len(X), tree.values.shape[1] if classify else 1))
-    _add_up(tree, matrix, classify, leaves, reached_scratch(tree), values)
-    return values
+    values = np.zeros((len(X), by_node.shape[1]))
+    _add_up(tree, matrix, by_node, as_shares, leaves, reached_scratch(tree), values)
+    return values, np.flatnonzero(leaves < 0)
 
 
 def predict_classes(tree: Tree, X: np.ndarray) -> np.ndarray:
@@ -69,6 +80,8 @@ def reach(tree: Tree, matrix: Matrix, row: int, reached: Reached) -> int:
         value = cell(matrix, row, node.attribute)
         if value == value:
             nodes[done] = node.child + branch_of(node, tree.subsets, value, node.threshold)
+        elif node.on_missing != SHARED:
+            nodes[done] = node.child + node.missing
         else:
             whole = shares[done]
             count -= 1
@@ -100,6 +113,8 @@ def _descend(tree: Tree, matrix: Matrix, take_heaviest: bool, leaves: np.ndarray
                     group[i] = node.child + (value > node.threshold)
                 elif value == value:
                     group[i] = node.child + branch_of(node, tree.subsets, value, node.threshold)
+                elif node.on_missing != SHARED:
+                    group[i] = node.child + node.missing
                 elif take_heaviest:
                     group[i] = _heaviest_child(tree.nodes, node)
                 else:
@@ -121,7 +136,8 @@ def _heaviest_child(nodes: np.ndarray, parent: Record) -> int:
 def _add_up(
     tree: Tree,
     matrix: Matrix,
-    classify: bool,
+    by_node: np.ndarray,
+    as_shares: bool,
     leaves: np.ndarray,
     reached: Reached,
     values: np.ndarray,
@@ -130,11 +146,9 @@ def _add_up(
         reached.nodes[0], reached.shares[0] = leaves[row], 1.0
         for i in range(1 if leaves[row] >= 0 else reach(tree, matrix, row, reached)):
             leaf, share = reached.nodes[i], reached.shares[i]
-            weight = tree.nodes[leaf].weight
-            if not classify:
-                values[row, 0] += share * tree.values[leaf, 0]
-            elif weight > 0:
-                for label in range(values.shape[1]):
-                    values[row, label] += share * tree.values[leaf, label] / weight
+            total = tree.nodes[leaf].weight if as_shares else 1.0
+            if total > 0:
+                for column in range(values.shape[1]):
+                    values[row, column] += share * by_node[leaf, column] / total
             else:
                 values[row, tree.nodes[leaf].label] += share

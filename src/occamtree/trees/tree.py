@@ -12,6 +12,12 @@ LEAF, CUT, LEVELS, SUBSET = range(4)
 """Kinds of node. A cut has the branches `<=` and `>`, a test of levels one branch for each,
 and a subset test the branches `in` and `not in`."""
 
+SHARED, HEAVIER, LEARNED = range(3)
+"""What a test does with a row that lacks its attribute. The row is shared among the branches, or
+it takes the branch `missing`: the heavier one, or the one learned from such rows."""
+
+ANY_VALUE = float(np.finfo(float).max)  # the threshold of a cut between known and missing values
+
 NODE = np.dtype(
     [
         ("threshold", "f8"),  # of a cut
@@ -23,6 +29,8 @@ NODE = np.dtype(
         ("arity", "i4"),
         ("subset", "i4"),  # where its levels start in `Tree.subsets`
         ("subset_size", "i4"),
+        ("missing", "i4"),
+        ("on_missing", "i1"),
         ("weight", "f8"),  # of the training rows that reach it
     ],
     align=True,
@@ -152,6 +160,7 @@ def _copy_in_order(tree: Tree, order: np.ndarray, kept: Tree) -> None:
         if old.kind == LEAF:
             continue
         new.kind, new.attribute, new.arity, new.child = old.kind, old.attribute, old.arity, child
+        new.on_missing, new.missing = old.on_missing, old.missing
         child += old.arity
         if old.kind == CUT:
             new.threshold = old.threshold

@@ -1,24 +1,27 @@
 """A tree in Graphviz's language."""
 
-from occamtree.data.table import Schema
+import textwrap
+
 from occamtree.export.conditions import Wording, printable
 from occamtree.export.outline import GRAFT_COLOUR, fill_of
-from occamtree.trees.tree import Tree
+from occamtree.models.model import Predictor
+
+_LINE = 200  # characters
 
 
-def render(tree: Tree, schema: Schema) -> str:
-    wording = Wording(tree, schema)
+def render(model: Predictor) -> str:
+    wording = Wording(model)
     lines = [
         "digraph tree {",
         "  node [shape=box, fontname=Helvetica];",
         "  edge [fontname=Helvetica];",
     ]
-    for node in range(len(tree.nodes)):
+    for node in range(model.get_n_nodes()):
         if wording.is_leaf(node):
             style = f'style="filled,rounded", fillcolor="{fill_of(wording, node)}"'
             lines.append(f"  {node} [label={_quoted(wording.outcome(node))}, {style}];")
             continue
-        name = printable(schema.attributes[wording.nodes["attribute"][node]].name)
+        name = printable(model.schema.attributes[wording.nodes["attribute"][node]].name)
         lines.append(f"  {node} [label={_quoted(name)}];")
         for child, condition in wording.children(node):
             label = _quoted(wording.condition(condition).removeprefix(f"{name} "))
@@ -28,5 +31,7 @@ def render(tree: Tree, schema: Schema) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Graphviz reads backslashes and HTML entities even inside quotes."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+    """Graphviz reads backslashes and entities even in quotes, and limits a string to 16 kB."""
+    lines = [text] if len(text) <= _LINE else textwrap.wrap(text, _LINE, break_on_hyphens=False)
+    escaped = (x.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for x in lines)
+    return '"' + '\\n" + "'.join(escaped) + '"'

@@ -1,13 +1,22 @@
 """A tree as if-then rules."""
 
-from occamtree.data.table import Schema
-from occamtree.export.conditions import Condition, Wording
-from occamtree.trees.tree import Tree
+from itertools import compress
+
+from occamtree.export.conditions import OR_MISSING, Condition, Wording
+from occamtree.limits import check_limit
+from occamtree.models.model import Predictor
+from occamtree.trees.tree import LEAF, SHARED, parents
+
+_SHARING = (
+    "# A row with a missing or unseen value is shared among the rules that it could meet, "
+    "by their training weights."
+)
 
 
-def render(tree: Tree, schema: Schema) -> str:
+def render(model: Predictor) -> str:
     """One rule for each leaf, with one condition for each attribute on its path."""
-    wording = Wording(tree, schema)
+    wording, tree = Wording(model, literal=True), model.single_tree()
+    check_limit("levels in rules", _levels_listed(model), "the rules (try the format text)")
     lines = [f"always {wording.outcome(0)}"] if wording.is_leaf(0) else []
     path: list[dict[int, tuple[Condition, str]]] = [{}]
     for node, depth, condition in wording.branches():
@@ -16,6 +25,20 @@ def render(tree: Tree, schema: Schema) -> str:
             condition = condition.meet(earlier[0])
         path.append(path[depth] | {condition.attribute: (condition, wording.condition(condition))})
         if wording.is_leaf(node):
-            conditions = " and ".join(text for _, text in path[-1].values())
+            conditions = " and ".join(
+                f"({text})" if text.endswith(OR_MISSING) and len(path[-1]) > 1 else text
+                for _, text in path[-1].values()
+            )
             lines.append(f"if {conditions} then {wording.outcome(node)}")
+    if (tree.nodes["on_missing"] == SHARED)[tree.nodes["kind"] != LEAF].any():
+        lines.append(_SHARING)
     return "\n".join(lines) + "\n"
+
+
+def _levels_listed(model: Predictor) -> int:
+    """At most how many levels the rules spell out."""
+    tree, most = model.single_tree(), int(model.schema.level_counts.sum())
+    on_path, sizes = [0], tree.nodes["subset_size"].tolist()
+    for parent in parents(tree)[1:].tolist():
+        on_path.append(min(on_path[parent] + sizes[parent], most))
+    return sum(compress(on_path, tree.nodes["kind"] == LEAF))

@@ -2,15 +2,14 @@
 
 from html import escape
 
-from occamtree.data.table import Schema
 from occamtree.export.outline import GRAFT_COLOUR, LINE_COLOUR, outline, width_of
-from occamtree.trees.tree import Tree
+from occamtree.models.model import Predictor
 
 _CHARACTER, _LINE = 7.8, 22  # pixels, for 13-pixel monospace
 
 
-def render(tree: Tree, schema: Schema, max_nodes: int = 200) -> str:
-    lines = outline(tree, schema, max_nodes)
+def render(model: Predictor, max_nodes: int = 200) -> str:
+    lines = outline(model, max_nodes)
     width, height = round(width_of(lines) * _CHARACTER), len(lines) * _LINE + 8
     elbows, labels = [], []
     for y, line in enumerate(lines):

@@ -1,14 +1,13 @@
 """A tree as an indented listing, in C4.5's style."""
 
-from occamtree.data.table import Schema
 from occamtree.export.conditions import Wording
-from occamtree.trees.tree import Tree
+from occamtree.models.model import Predictor
 
 _PAGE_DEPTH = 40  # a deeper subtree is listed on its own, or indentation would grow without end
 
 
-def render(tree: Tree, schema: Schema) -> str:
-    wording = Wording(tree, schema)
+def render(model: Predictor) -> str:
+    wording = Wording(model)
     lines, roots = [wording.outcome(0)] if wording.is_leaf(0) else [], [0]
     for number, root in enumerate(roots):
         lines += ["", f"Subtree [S{number}]"] if number else []

@@ -14,7 +14,13 @@ from occamtree.study.files import read_json
 PUBLISHED_METRICS = ("train_error", "test_error", "nodes", "blocks", "k_complexity")
 _NAMES = ("dataset", "model", "baseline", "candidate", "partition")  # text, even if 007 or NA
 _K_TOLERANCE = 0.03
-_PAPER_PROTOCOL = {"missing": "drop", "encoding": "c45", "train_fraction": 0.8, "folds": 0}
+_PAPER_PROTOCOL = {
+    "missing": "drop",
+    "encoding": "c45",
+    "train_fraction": 0.8,
+    "folds": 0,
+    "splitter": "paper",
+}
 _PAPER_TREE = {"estimator": "C45Classifier", "prune": False}
 _PAPER_MODELS = {"c45": _PAPER_TREE, "c45x": _PAPER_TREE | {"graft": "c45x"}}
 

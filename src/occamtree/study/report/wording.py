@@ -25,7 +25,13 @@ def answer(results: Results) -> Answer:
     said.append(headline(rows))
     if len(rows):
         said += [f"{_counts(rows)} {_evidence(rows)}", f"{_noise(rows)} {_errors(rows)}"]
-    said += [_other_measures(results), _windows(results), reproduction(results), ranking(results)]
+    said += [
+        _other_measures(results),
+        _windows(results),
+        _copies(results),
+        reproduction(results),
+        ranking(results),
+    ]
     return Answer(said[0], [paragraph.strip() for paragraph in said[1:] if paragraph])
 
 
@@ -115,6 +121,20 @@ def _windows(results: Results) -> str:
     return " ".join(
         f"On {in_words(names.unique())}, {OVERFLOW.format(compressor)}."
         for compressor, names in rows.dataset.groupby(pd.Index(compressors), sort=False)
+    )
+
+
+def _copies(results: Results) -> str:
+    shares = [
+        f"{about['together']:.1%} of the rows of {name}"
+        for name, about in results.about.items()
+        if about["together"] and results.settings["datasets"][name]["splitter"] == "paper"
+    ]
+    if not shares:
+        return ""
+    return (
+        "The paper's splits do not keep copies or groups of rows together, so errors may be too "
+        f"low. That concerns {in_words(shares)}; `splitter: stratified` keeps them together."
     )
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, kernel, step
 from occamtree.trees.graft.attach import GRAFT
 from occamtree.trees.graft.offers import NEARBY, Scratch, offer_grafts, offer_scratch
 from occamtree.trees.graft.regions import Regions, regions_of
 from occamtree.trees.presort import MISSING, Ranking, presort, row_of, unranked_entries
 from occamtree.trees.route import share_of
-from occamtree.trees.tree import LEAF, Tree, branch_of
+from occamtree.trees.tree import LEAF, SHARED, Tree, branch_of
 
 _FRAME = np.dtype([("node", "i8"), ("start", "i8"), ("end", "i8"), ("visited", "i8")])
 
@@ -41,19 +41,27 @@ def atbop_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
         everything = descent.nearby[: len(table)]
         everything["entry"], everything["inside"] = unranked_entries(table), weights
         everything["beside"] = 0
-        count, room = _visit_leaves(tree, ranking, regions, descent, scratch), 8 * room
+        descent.frames[0] = (0, 0, len(table), 0)
+        top, count, room = 0 if len(tree.nodes) > 1 else -1, 0, 8 * room
+        while top >= 0:
+            top, count = _visit_leaves(tree, ranking, regions, descent, scratch, top, count)
     return descent.grafts[:count]
 
 
 @kernel
 def _visit_leaves(
-    tree: Tree, ranking: Ranking, regions: Regions, descent: Descent, scratch: Scratch
-) -> int:
-    """Return how many grafts were found, or -1 if room ran out."""
+    tree: Tree,
+    ranking: Ranking,
+    regions: Regions,
+    descent: Descent,
+    scratch: Scratch,
+    top: int,
+    count: int,
+) -> tuple[int, int]:
+    """Go on for a while. Returns the top frame and the count of grafts; -1 if room ran out."""
     nearby, frames, grafts = descent
-    top = count = 0
-    frames[0].node, frames[0].start, frames[0].end, frames[0].visited = 0, 0, len(regions.ranks), 0
-    while top >= 0 and tree.nodes[0].kind != LEAF:
+    done = 0
+    while top >= 0 and done < WORK_PER_CALL:
         frame = frames[top]
         parent, rows = frame.node, nearby[frame.start : frame.end]
         child = _next_child(tree.nodes[parent], regions, frame.visited)
@@ -62,7 +70,8 @@ def _visit_leaves(
         if frame.visited == tree.nodes[parent].arity:  # the last child takes its parent's place
             start, top = frame.start, top - 1
         if start + len(rows) > len(nearby) or count + len(scratch.offers) > len(grafts):
-            return -1
+            return -1, -1
+        done += len(rows) * len(ranking.nominal)
         end = start + _pass_test(tree, regions, parent, child, rows, nearby[start:])
         if tree.nodes[child].kind == LEAF:
             own = nearby[start:end]
@@ -73,7 +82,7 @@ def _visit_leaves(
             top += 1
             frame = frames[top]
             frame.node, frame.start, frame.end, frame.visited = child, start, end, 0
-    return count
+    return top, count
 
 
 @step
@@ -89,6 +98,8 @@ def _pass_test(
 ) -> int:
     node, count = tree.nodes[parent], 0
     share, cut = share_of(tree.nodes, node, child), float(regions.cuts[parent])
+    if node.on_missing != SHARED:
+        share = 1.0 * (node.child + node.missing == child)
     for i in range(len(rows)):
         entry, inside, beside = rows[i].entry, rows[i].inside, rows[i].beside
         rank = regions.ranks[row_of(entry), node.attribute]

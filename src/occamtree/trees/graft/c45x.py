@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, kernel, step
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
 from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
 from occamtree.trees.graft.regions import Regions, regions_of
@@ -53,30 +53,35 @@ def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
         np.empty(((len(table) >> shift) + 1, n_classes)),
         shift,
     )
-    while height := _replay(tree, ranking, regions, stack.slices, stack.height, search):
-        stack.height = height
-        stack.make_room()
+    while stack.height:
+        stack.height, needs_room = _replay(
+            tree, ranking, regions, stack.slices, stack.height, search
+        )
+        if needs_room:
+            stack.make_room()
     return best[best["label"] != own]
 
 
 @kernel
 def _replay(
     tree: Tree, ranking: Ranking, regions: Regions, slices: Slices, height: int, search: Search
-) -> int:
-    """Return 0 when done, or the height of the stack when it needs room."""
-    while height:
+) -> tuple[int, bool]:
+    """Go on for a while. Returns the height of the stack, and whether it needs more room."""
+    done = 0
+    while height and done < WORK_PER_CALL:
         task = slices.tasks[height - 1]
+        done += (task.end - task.start) * len(slices.entries)
         if task.count > 1:
             halved = halve(tree, slices, height)
             if halved == 0:
-                break
+                return height, True
             height = halved
         elif tree.nodes[task.node].kind != LEAF and _can_help(tree, regions, search, task.node):
             _offer_rows(ranking, regions, slices, search, task)
             descend(task, tree.nodes[task.node], regions.cuts[task.node])
         else:
             height -= 1
-    return height
+    return height, False
 
 
 @step
@@ -102,7 +107,7 @@ def _offer_rows(
         most_weight = max(most_weight, slices.weights[task.start + i])
     first = regions.first_leaf[task.node]
     for attribute in range(len(slices.entries)):
-        if ranking.level_counts[attribute] >= 0:
+        if ranking.nominal[attribute]:
             continue
         column = slices.entries[attribute, task.start : task.end]
         if is_constant(column):

@@ -53,7 +53,7 @@ def offer_scratch(table: Table, tree: Tree) -> Scratch:
         np.empty(most, GRAFT),
         np.empty(most),
         np.empty(most, np.int64),
-        np.zeros(max(levels.max(initial=0), 0), bool),
+        np.zeros(levels.max(initial=0), bool),
         np.empty(n_rows),
         np.empty(n_rows, np.int64),
         np.empty(n_rows, np.int64),
@@ -87,7 +87,7 @@ def offer_grafts(
             regions.spans[regions.first_leaf[leaf], attribute],
             regions.ranks[:, attribute],
         )
-        discrete = ranking.level_counts[attribute] >= 0
+        discrete = ranking.nominal[attribute]
         size = _outside_leaf(rows, ranks, span, discrete, scratch)
         if not _is_significant(size * most_weight, size * most_weight, needed):
             continue

@@ -11,49 +11,63 @@ from occamtree.limits import check_limit
 from occamtree.trees.grow.criteria import ENTROPY, log_table
 from occamtree.trees.grow.cuts import cut_scratch
 from occamtree.trees.grow.multiway import level_scratch
-from occamtree.trees.grow.nodes import CAN_SHARE, DONE, NEEDS_ROOM, Workspace, grow_nodes
+from occamtree.trees.grow.nodes import (
+    CAN_SHARE,
+    DONE,
+    NEEDS_NODES,
+    NEEDS_ROOM,
+    Workspace,
+    grow_nodes,
+)
 from occamtree.trees.grow.partition import Stack
 from occamtree.trees.grow.splitter import Candidates, GrowthParams
 from occamtree.trees.grow.subsets import SubsetScratch, new_subset_scratch
 from occamtree.trees.presort import Ranking
+from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import Tree, blank_tree, compact, enlarged
 
-_LEAST_SHARED_CELLS = 100_000  # handing a smaller subtree to a thread costs more than it saves
 _SHARES_PER_THREAD = 16
 
 Piece = tuple[Tree, list[tuple[int, "Future[Piece]"]]]  # a subtree, and its parts on other threads
 
 
-def grow(table: Table, weights: np.ndarray, params: GrowthParams, threads: int = 1) -> Tree:
+def grow(
+    table: Table, weights: np.ndarray, params: GrowthParams, n_jobs: int | None = None
+) -> Tree:
     """Grow a tree on rows of positive weight. It is the same for any number of threads."""
-    if threads == 1 or table.X.size < _LEAST_SHARED_CELLS:
-        stack, ranking = Stack.of(table, weights)
-        tree, _ = _Grower(table, params, ranking).piece(stack)
+    sizes = np.empty(0) if table.sizes is None else table.sizes / weights
+    if (threads := thread_count(n_jobs, table.X.size)) == 1:
+        stack, ranking = Stack.of(table, weights, params.share_missing)
+        tree, _ = _Grower(table, sizes, params, ranking).piece(stack)
         del stack, ranking
         return compact(tree)
-    least = max(
-        len(table) // (threads * _SHARES_PER_THREAD), _LEAST_SHARED_CELLS // table.X.shape[1]
-    )
+    least = max(len(table) // (threads * _SHARES_PER_THREAD), CELLS_PER_THREAD // table.X.shape[1])
     with ThreadPoolExecutor(threads) as pool:
-        stack, ranking = Stack.of(table, weights, pool.map)
-        root = pool.submit(_Grower(table, params, ranking, pool, least).piece, stack)
+        stack, ranking = Stack.of(table, weights, params.share_missing, pool.map)
+        grower = _Grower(table, sizes, params, ranking, pool, least)
+        root = pool.submit(grower.piece, stack)
         del stack, ranking
-        return compact(_stitch(root))
+        try:
+            return compact(_stitch(root))
+        finally:
+            grower.stopped = True  # after Ctrl-C, the pool waits for its threads
 
 
 @dataclass
 class _Grower:
     table: Table
+    sizes: np.ndarray
     params: GrowthParams
     ranking: Ranking
     pool: ThreadPoolExecutor | None = None
     share_from: int = sys.maxsize
+    stopped: bool = False
 
     def __post_init__(self) -> None:
         target = self.table.schema.target
         self.n_classes = len(target.levels) if target.discrete else 1
         self.width = self.n_classes if target.discrete else 2
-        self.most_levels = max(2, int(self.ranking.level_counts.max(initial=0)))
+        self.most_levels = max(2, int(self.ranking.level_counts.max(initial=0)) + 1)  # and missing
         check_limit("class weights", self.most_levels * self.width, "an attribute's levels")
         self.targets = np.empty(0) if target.discrete else np.array(self.table.y, np.float64)
         needs_logs = self.params.criterion == ENTROPY or not self.params.binary
@@ -78,7 +92,7 @@ class _Grower:
                 stack.height,
                 self.share_from,
             )
-            if status == DONE:
+            if status == DONE or self.stopped:
                 nodes, values, subsets = tree
                 return Tree(nodes[: used[0]], values[: used[0]], subsets[: used[1]]), given
             if status == NEEDS_ROOM:
@@ -86,12 +100,12 @@ class _Grower:
             elif status == CAN_SHARE and self.pool:
                 node = int(stack.slices.tasks["node"][0])
                 given.append((node, self.pool.submit(self.piece, stack.split_off_bottom())))
-            else:
+            elif status == NEEDS_NODES:
                 check_limit("class weights", int(used[0]) * self.width, "the tree's nodes")
                 tree = enlarged(tree, *(3 * used + room))
 
     def _subset_scratch(self) -> SubsetScratch | None:
-        needed = self.params.binary and (self.ranking.level_counts >= 0).any()
+        needed = self.params.binary and self.ranking.nominal.any()
         return new_subset_scratch(self.most_levels, self.n_classes) if needed else None
 
     def _workspace(self) -> Workspace:
@@ -100,13 +114,15 @@ class _Grower:
             np.empty(n_attributes),
             np.empty(n_attributes),
             np.empty(n_attributes, np.int64),
+            np.empty(n_attributes, np.int64),
+            np.empty(n_rows, np.int64),
             np.empty(self.n_classes),
             cut_scratch(n_rows, self.n_classes),
             level_scratch(self.most_levels, self.n_classes),
         )
         by_row = np.empty(n_rows), np.empty(len(self.targets))
         classes = np.zeros(self.n_classes, np.uint32)
-        return Workspace(self.targets, self.logs, *by_row, classes, np.empty(1), found)
+        return Workspace(self.targets, self.sizes, self.logs, *by_row, classes, np.empty(1), found)
 
 
 def _stitch(root: "Future[Piece]") -> Tree:

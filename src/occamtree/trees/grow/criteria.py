@@ -33,9 +33,11 @@ class NodeStats(NamedTuple):
 
     criterion: int
     weight: float  # of all its rows
+    size: float  # how many rows they stand for
     unit: bool  # every row weighs 1, and `weights` is not filled in
     classes: np.ndarray  # those present
     weights: np.ndarray  # by row
+    sizes: np.ndarray  # by row, its size per unit of weight; empty if weights count rows
     residuals: np.ndarray  # by row: weight times standardised distance from the mean
     logs: np.ndarray  # c log c for whole numbers
 
@@ -49,6 +51,12 @@ def log_table(size: int) -> np.ndarray:
 @inline
 def weight_of(stats: NodeStats, entry: int) -> float:
     return 1.0 if stats.unit else stats.weights[row_of(entry)]
+
+
+@inline
+def size_of(stats: NodeStats, entry: int) -> float:
+    """How many rows an entry stands for. A class weight changes its weight, but not this."""
+    return weight_of(stats, entry) * (stats.sizes[row_of(entry)] if len(stats.sizes) else 1.0)
 
 
 @inline

@@ -14,6 +14,7 @@ from occamtree.trees.grow.criteria import (
     counts_impurity,
     impurity,
     pair_impurity,
+    size_of,
     term,
     weight_of,
 )
@@ -26,11 +27,12 @@ _SAFE_MARGIN = 100 * TOLERANCE  # cuts this close to the best might win a tie, s
 
 
 class KnownRows(NamedTuple):
-    """The rows of a node that have the attribute."""
+    """The rows of a node that a test sends down one branch: all, or those with a known value."""
 
     column: np.ndarray
     class_counts: np.ndarray
     weight: float
+    size: float
 
 
 class CutScratch(NamedTuple):
@@ -49,15 +51,15 @@ def best_cut(
     stats: NodeStats,
     known: KnownRows,
     scratch: CutScratch,
-    min_leaf_weight: float,
+    min_leaf_size: float,
     mdl_penalty: bool,
     gain_to_beat: float,
 ) -> Found:
-    """The first cut of highest gain, among those that leave `min_leaf_weight` on both sides.
+    """The first cut of highest gain, among those that leave `min_leaf_size` on both sides.
 
     With `mdl_penalty`, gain is lowered by the bits that it takes to name one of the cuts tried.
     """
-    first, last = _allowed_cuts(stats, known.column, min_leaf_weight - TOLERANCE)
+    first, last = _allowed_cuts(stats, known.column, min_leaf_size - TOLERANCE)
     tried = _count_cuts(known.column[first - 1 : last + 1]) if mdl_penalty else int(first <= last)
     if tried == 0:
         return 0.0, 0, 0.0
@@ -74,16 +76,16 @@ def best_cut(
 
 
 @inline
-def _allowed_cuts(stats: NodeStats, column: np.ndarray, min_leaf_weight: float) -> tuple[int, int]:
-    first, weight = 1, weight_of(stats, column[0])
-    while weight < min_leaf_weight and first < len(column):
-        weight += weight_of(stats, column[first])
+def _allowed_cuts(stats: NodeStats, column: np.ndarray, min_leaf_size: float) -> tuple[int, int]:
+    first, size = 1, size_of(stats, column[0])
+    while size < min_leaf_size and first < len(column):
+        size += size_of(stats, column[first])
         first += 1
     last = len(column) - 1
-    weight = weight_of(stats, column[last])
-    while weight < min_leaf_weight and last > 0:
+    size = size_of(stats, column[last])
+    while size < min_leaf_size and last > 0:
         last -= 1
-        weight += weight_of(stats, column[last])
+        size += size_of(stats, column[last])
     return first, last
 
 

@@ -10,6 +10,7 @@ from occamtree.trees.grow.criteria import (
     amount_of,
     c_log_c,
     counts_impurity,
+    size_of,
     weight_of,
 )
 from occamtree.trees.grow.cuts import KnownRows
@@ -22,13 +23,13 @@ class LevelStats(NamedTuple):
 
     codes: np.ndarray
     weights: np.ndarray
+    sizes: np.ndarray
     class_counts: np.ndarray
 
 
 def level_scratch(n_levels: int, n_classes: int) -> LevelStats:
-    return LevelStats(
-        np.empty(n_levels, np.int64), np.empty(n_levels), np.empty((n_levels, n_classes))
-    )
+    codes, class_counts = np.empty(n_levels, np.int64), np.empty((n_levels, n_classes))
+    return LevelStats(codes, np.empty(n_levels), np.empty(n_levels), class_counts)
 
 
 @routine
@@ -36,30 +37,32 @@ def count_levels(stats: NodeStats, column: np.ndarray, levels: LevelStats) -> in
     """Fill `levels` from a sorted column, and return how many occur."""
     count = i = 0
     while i < len(column):
-        code, class_counts, weight = rank_of(column[i]), levels.class_counts[count], 0.0
+        code, class_counts = rank_of(column[i]), levels.class_counts[count]
+        weight = size = 0.0
         for label in stats.classes:
             class_counts[label] = 0.0
         while i < len(column) and rank_of(column[np.uint64(i)]) == code:
             entry = column[np.uint64(i)]
             class_counts[label_of(entry)] += amount_of(stats, entry)
             weight += weight_of(stats, entry)
+            size += size_of(stats, entry)
             i += 1
-        levels.codes[count], levels.weights[count] = code, weight
+        levels.codes[count], levels.weights[count], levels.sizes[count] = code, weight, size
         count += 1
     return count
 
 
 @step
 def multiway(
-    stats: NodeStats, known: KnownRows, levels: LevelStats, min_leaf_weight: float
+    stats: NodeStats, known: KnownRows, levels: LevelStats, min_leaf_size: float
 ) -> tuple[float, float]:
-    """The gain and split information of a branch per level; -inf unless two are heavy enough."""
+    """The gain and split information of a branch per level; -inf unless two are large enough."""
     gain = counts_impurity(stats, known.class_counts, known.weight)
     information = c_log_c(stats, stats.weight) - c_log_c(stats, stats.weight - known.weight)
-    heavy_enough = 0
+    large_enough = 0
     for level in range(count_levels(stats, known.column, levels)):
         weight = levels.weights[level]
         gain -= counts_impurity(stats, levels.class_counts[level], weight)
         information -= c_log_c(stats, weight)
-        heavy_enough += weight >= min_leaf_weight - TOLERANCE
-    return gain if heavy_enough >= 2 else -np.inf, information
+        large_enough += levels.sizes[level] >= min_leaf_size - TOLERANCE
+    return gain if large_enough >= 2 else -np.inf, information

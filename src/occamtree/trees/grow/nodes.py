@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, inline, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, inline, kernel, step
 from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats
 from occamtree.trees.grow.partition import Slices, descend, halve
-from occamtree.trees.grow.splitter import Candidates, GrowthParams, choose_attribute, known_rows
+from occamtree.trees.grow.splitter import Candidates, GrowthParams, choose_attribute, tested_rows
 from occamtree.trees.grow.subsets import SubsetScratch, write_subset
 from occamtree.trees.presort import (
+    MISSING,
     Ranking,
     label_of,
     midpoint,
@@ -19,15 +20,26 @@ from occamtree.trees.presort import (
     row_of,
     value_at,
 )
-from occamtree.trees.tree import CUT, LEVELS, SUBSET, TOLERANCE, Tree, majority_class
+from occamtree.trees.tree import (
+    ANY_VALUE,
+    CUT,
+    HEAVIER,
+    LEARNED,
+    LEVELS,
+    SUBSET,
+    TOLERANCE,
+    Tree,
+    majority_class,
+)
 
-DONE, NEEDS_ROOM, NEEDS_NODES, CAN_SHARE = range(4)
+DONE, PAUSED, NEEDS_ROOM, NEEDS_NODES, CAN_SHARE = range(5)
 
 _MIDPOINT_ROUNDING = 1e-12
 
 
 class Workspace(NamedTuple):
     targets: np.ndarray  # by row, for regression
+    sizes: np.ndarray  # see `NodeStats`
     logs: np.ndarray
     weights: np.ndarray  # by row; the fields from here on are one thread's scratch
     residuals: np.ndarray
@@ -53,9 +65,12 @@ def grow_nodes(
     `used` counts the nodes and subset levels taken in `tree`. A pending node of `share_from` rows
     or more is offered to other threads. Subset tests are compiled only given their scratch.
     """
-    widest = max(2, len(work.found.levels.codes))
+    widest, done = len(work.found.levels.codes), 0
     while height:
+        if done > WORK_PER_CALL:
+            return PAUSED, height
         task, bottom = slices.tasks[height - 1], slices.tasks[0]
+        done += (task.end - task.start + tree.values.shape[1]) * len(slices.entries)
         if height > 1 and bottom.count == 1 and bottom.end - bottom.start >= share_from:
             return CAN_SHARE, height
         if task.count > 1:
@@ -82,12 +97,8 @@ def _split(
     task: Record,
 ) -> bool:
     """Describe a node and give it a test; False if it stays a leaf."""
-    node, class_counts, start, end = (
-        tree.nodes[task.node],
-        tree.values[task.node],
-        task.start,
-        task.end,
-    )
+    node, class_counts = tree.nodes[task.node], tree.values[task.node]
+    start, end = task.start, task.end
     rows, weights = slices.rows[start:end], slices.weights[start:end]
     node.weight, unit = _weigh(rows, weights, work.weights)
     if params.criterion == SQUARED_ERROR:
@@ -96,40 +107,47 @@ def _split(
     else:
         n_classes = _describe_classes(rows, weights, work.classes, class_counts)
         mixed, node.label = n_classes > 1, majority_class(class_counts)
-    if (
-        not mixed
-        or node.weight < 2 * params.min_leaf_weight - TOLERANCE
-        or task.depth >= params.max_depth
-    ):
+    size = 0.0 if len(work.sizes) else node.weight
+    for i in range(len(rows) if len(work.sizes) else 0):
+        size += weights[i] * work.sizes[row_of(rows[i])]
+    if not mixed or size < 2 * params.min_leaf_size - TOLERANCE or task.depth >= params.max_depth:
         return False
-    classes, found, level_counts = work.classes[:n_classes], work.found, ranking.level_counts
+    classes, found = work.classes[:n_classes], work.found
     stats = NodeStats(
-        params.criterion, node.weight, unit, classes, work.weights, work.residuals, work.logs
+        params.criterion,
+        node.weight,
+        size,
+        unit,
+        classes,
+        work.weights,
+        work.sizes,
+        work.residuals,
+        work.logs,
     )
     best = choose_attribute(
-        params, stats, class_counts, slices.entries, start, end, level_counts, found, subset_scratch
+        params, stats, class_counts, slices.entries, start, end, ranking, found, subset_scratch
     )
     if best < 0:
         return False
     column, cut = slices.entries[best, start:end], 0
-    if level_counts[best] < 0:
+    has_missing = rank_of(column[len(column) - 1]) == MISSING
+    if not ranking.nominal[best]:
         cut, above = rank_of(column[found.cuts[best] - 1]), rank_of(column[found.cuts[best]])
-        node.kind, node.arity = CUT, 2
+        node.kind, node.arity, missing = CUT, 2, found.missing[best]
         node.threshold = _threshold(ranking, best, cut, above, params.midpoints)
     elif params.binary:
-        known = known_rows(stats, class_counts, column, found.known_counts)
-        node.kind, node.arity, node.subset = SUBSET, 2, used[1]
+        known = tested_rows(params, stats, class_counts, column, found.known_counts)
+        node.kind, node.arity, node.subset, missing = SUBSET, 2, used[1], 1
+        free = tree.subsets[used[1] :]
         node.subset_size = write_subset(
-            stats,
-            known,
-            found.levels,
-            subset_scratch,
-            params.min_leaf_weight,
-            tree.subsets[used[1] :],
+            stats, known, found.levels, subset_scratch, params.min_leaf_size, free
         )
         used[1] += node.subset_size
     else:
-        node.kind, node.arity = LEVELS, level_counts[best]
+        missing = ranking.level_counts[best]
+        node.kind, node.arity = LEVELS, missing + (has_missing and missing > params.max_shared)
+    if not params.share_missing or (node.kind == LEVELS and node.arity > missing):
+        node.on_missing, node.missing = LEARNED if has_missing else HEAVIER, missing
     node.attribute, node.child = best, used[0]
     used[0] += node.arity
     for child in range(node.child, used[0]):
@@ -196,6 +214,8 @@ def _describe_targets(
 @inline
 def _threshold(ranking: Ranking, attribute: int, below: int, above: int, midway: bool) -> float:
     """The midpoint of a cut, or the greatest training value that is not above it."""
+    if above == MISSING:
+        return ANY_VALUE
     middle = midpoint(value_at(ranking, attribute, below), value_at(ranking, attribute, above))
     if midway:
         return middle

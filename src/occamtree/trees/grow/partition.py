@@ -22,7 +22,7 @@ from occamtree.trees.presort import (
     row_of,
     unranked_entries,
 )
-from occamtree.trees.tree import Tree, branch_of
+from occamtree.trees.tree import SHARED, Tree, branch_of
 
 TASK = np.dtype(
     [
@@ -57,9 +57,11 @@ class Stack:
     height: int = 1
 
     @classmethod
-    def of(cls, table: Table, weights: np.ndarray, each: Mapper = map) -> tuple["Stack", Ranking]:
-        """One slice that holds all rows at the root."""
-        n_rows, missing = len(table), np.isnan(table.X)
+    def of(
+        cls, table: Table, weights: np.ndarray, shares: bool = True, each: Mapper = map
+    ) -> tuple["Stack", Ranking]:
+        """One slice that holds all rows at the root, with room for those that it `shares`."""
+        n_rows, missing = len(table), np.isnan(table.X[: None if shares else 0])
         room = n_rows + (min(3 * int(missing.sum(0).max()), n_rows) if missing.any() else 0)
         del missing
         entries, ranking = presort(table, room, each)
@@ -125,7 +127,7 @@ def halve(tree: Tree, slices: Slices, height: int) -> int:
     test, start, end = tree.nodes[task.parent], task.start, task.end
     column = slices.entries[test.attribute, start:end]
     known = count_below(column, MISSING)
-    missing = len(column) - known
+    missing = len(column) - known if test.on_missing == SHARED else 0
     if end + missing > slices.limit or height == len(slices.tasks):
         return 0
     first, n_low, n_high = task.node, task.count // 2, task.count - task.count // 2
@@ -135,8 +137,11 @@ def halve(tree: Tree, slices: Slices, height: int) -> int:
         is_high = test.child + branch >= first + n_low
         sides[row_of(column[i])] = _LOW + is_high
         high_rows += is_high
+    is_high = test.child + test.missing >= first + n_low
     for entry in column[known:]:
-        sides[row_of(entry)] = _BOTH
+        sides[row_of(entry)] = _BOTH if missing else _LOW + is_high
+    if not missing:  # they take one branch, as known values do
+        high_rows, known = high_rows + is_high * (len(column) - known), len(column)
     # The smaller half goes on top: less is copied, and the stack stays low.
     high_stays = 2 * high_rows > known
     task.node, task.count = (first + n_low, n_high) if high_stays else (first, n_low)

@@ -10,6 +10,8 @@ from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
     NodeStats,
     amount_of,
+    counts_impurity,
+    size_of,
     split_information,
     weight_of,
 )
@@ -17,10 +19,11 @@ from occamtree.trees.grow.cuts import CutScratch, KnownRows, best_cut
 from occamtree.trees.grow.multiway import LevelStats, multiway
 from occamtree.trees.grow.partition import is_constant
 from occamtree.trees.grow.subsets import SubsetScratch, best_subset
-from occamtree.trees.presort import MISSING, count_below, label_of
+from occamtree.trees.presort import MISSING, Ranking, count_below, label_of
 from occamtree.trees.tree import TOLERANCE
 
 _SLACK = 0.001  # C4.5's allowance on the average gain, and its least split information
+_FREE_LEVELS = 8  # this many gain about as much by chance as the cuts of a number do
 
 
 class GrowthParams(NamedTuple):
@@ -28,13 +31,16 @@ class GrowthParams(NamedTuple):
 
     criterion: int  # one of the constants in `criteria`
     gain_ratio: bool  # choose by gain ratio, not by gain
-    min_leaf_weight: float  # of a branch
+    min_leaf_size: float  # the rows that a branch must have
     midpoints: bool  # cut halfway between two values, not at a training value
     max_depth: int = sys.maxsize
     binary: bool = True  # divide levels into two sets, as CART does
     mdl_penalty: bool = False  # subtract log2(cuts tried) from a cut's gain, as C4.5 does
     c45_min_split: bool = False  # a cut needs a positive gain, and up to 25 rows on each side
     many_levels: float = np.inf  # attributes with this many are left out of the average gain
+    share_missing: bool = True  # as C4.5 does; otherwise missing values take one branch
+    max_shared: int = sys.maxsize  # with more levels, missing values get a branch of their own
+    level_penalty: bool = False  # subtract the gain that many levels would give by chance
 
 
 class Candidates(NamedTuple):
@@ -42,7 +48,9 @@ class Candidates(NamedTuple):
 
     gains: np.ndarray  # per unit of weight; -inf if the attribute offers no test
     informations: np.ndarray  # the split information
-    cuts: np.ndarray  # how many entries lie left of the cut
+    cuts: np.ndarray  # how many known values lie left of the cut
+    missing: np.ndarray  # the branch of the cut that missing values take
+    rotated: np.ndarray  # a column with its missing values moved to the front
     known_counts: np.ndarray
     cut_scratch: CutScratch
     levels: LevelStats
@@ -56,7 +64,7 @@ def choose_attribute(
     columns: np.ndarray,
     start: int,
     end: int,
-    level_counts: np.ndarray,
+    ranking: Ranking,
     found: Candidates,
     subset_scratch: SubsetScratch | None,
 ) -> int:
@@ -68,69 +76,96 @@ def choose_attribute(
         found.gains[attribute] = -np.inf
         if is_constant(column):
             continue
-        known = known_rows(stats, class_counts, column, found.known_counts)
-        if known.weight < 2 * params.min_leaf_weight - TOLERANCE:
+        known = tested_rows(params, stats, class_counts, column, found.known_counts)
+        if known.size < 2 * params.min_leaf_size - TOLERANCE:
             continue
-        if level_counts[attribute] < 0:
-            min_side, min_gain = _cut_conditions(params, known, to_beat)
-            gain, cut, left = best_cut(
-                stats,
-                known,
-                found.cut_scratch,
-                min_side,
-                params.mdl_penalty,
-                min_gain * stats.weight,
-            )
-            if cut == 0:
-                continue
-            found.cuts[attribute] = cut
-            information = split_information(stats, known.weight, left) if params.gain_ratio else 0.0
+        information = left = 0.0
+        if not ranking.nominal[attribute]:
+            gain, left = _score_cuts(params, stats, known, to_beat, found, attribute)
         elif params.binary:
-            gain, left, _ = best_subset(
-                stats, known, found.levels, subset_scratch, params.min_leaf_weight
+            gain, left, count = best_subset(
+                stats, known, found.levels, subset_scratch, params.min_leaf_size
             )
-            information = split_information(stats, known.weight, left) if params.gain_ratio else 0.0
+            if params.level_penalty and count > _FREE_LEVELS:
+                # On noise, each further level explains about one row's impurity.
+                per_row = counts_impurity(stats, known.class_counts, known.weight) / known.size
+                gain -= (count - _FREE_LEVELS) * per_row
         else:
-            gain, information = multiway(stats, known, found.levels, params.min_leaf_weight)
+            gain, information = multiway(stats, known, found.levels, params.min_leaf_size)
+        if params.gain_ratio and left > 0:
+            information = split_information(stats, known.weight, left)
         found.gains[attribute] = gain / stats.weight
         found.informations[attribute] = information / stats.weight
         if not params.gain_ratio and found.gains[attribute] > to_beat:
             best, to_beat = attribute, found.gains[attribute] + TOLERANCE
-    return _best_ratio(params, level_counts, found) if params.gain_ratio else best
+    return _best_ratio(params, ranking.level_counts, found) if params.gain_ratio else best
+
+
+@step
+def _score_cuts(
+    params: GrowthParams,
+    stats: NodeStats,
+    known: KnownRows,
+    to_beat: float,
+    found: Candidates,
+    attribute: int,
+) -> tuple[float, float]:
+    """The best cut's gain and left weight. Missing values are tried on the right, then the left."""
+    min_size, min_gain = params.min_leaf_size, to_beat
+    if params.c45_min_split:
+        wanted = 0.1 * known.size / len(known.class_counts)
+        min_size, min_gain = (
+            min_size if wanted <= min_size else min(wanted, 25.0),
+            max(to_beat, TOLERANCE),
+        )
+    column, best, best_left = known.column, -np.inf, 0.0
+    n_known = count_below(column, MISSING)
+    n_missing = len(column) - n_known
+    for missing_left in range(2 if n_missing else 1):
+        rows = known
+        if missing_left:
+            for i in range(len(column)):
+                found.rotated[i] = column[i + n_known if i < n_missing else i - n_missing]
+            rows = KnownRows(
+                found.rotated[: len(column)], known.class_counts, known.weight, known.size
+            )
+        needed = max(min_gain * stats.weight, best + TOLERANCE * stats.weight)
+        gain, cut, left = best_cut(
+            stats, rows, found.cut_scratch, min_size, params.mdl_penalty, needed
+        )
+        if cut > missing_left * n_missing:
+            best, best_left, found.cuts[attribute] = gain, left, cut - missing_left * n_missing
+            found.missing[attribute] = 1 - missing_left if n_missing else 2 * left <= known.weight
+    return best, best_left
 
 
 @inline
-def known_rows(
-    stats: NodeStats, class_counts: np.ndarray, column: np.ndarray, spare: np.ndarray
+def tested_rows(
+    params: GrowthParams,
+    stats: NodeStats,
+    class_counts: np.ndarray,
+    column: np.ndarray,
+    spare: np.ndarray,
 ) -> KnownRows:
-    count = count_below(column, MISSING)
+    count = count_below(column, MISSING) if params.share_missing else len(column)
     if count == len(column):
-        return KnownRows(column, class_counts, stats.weight)
-    return KnownRows(column[:count], spare, _take_away(stats, class_counts, column[count:], spare))
+        return KnownRows(column, class_counts, stats.weight, stats.size)
+    weight, size = _take_away(stats, class_counts, column[count:], spare)
+    return KnownRows(column[:count], spare, weight, size)
 
 
 @routine
 def _take_away(
     stats: NodeStats, class_counts: np.ndarray, entries: np.ndarray, rest: np.ndarray
-) -> float:
-    weight = stats.weight
+) -> tuple[float, float]:
+    weight, size = stats.weight, stats.size
     for label in stats.classes:
         rest[label] = class_counts[label]
     for entry in entries:
         rest[label_of(entry)] -= amount_of(stats, entry)
         weight -= weight_of(stats, entry)
-    return weight
-
-
-@inline
-def _cut_conditions(params: GrowthParams, known: KnownRows, to_beat: float) -> tuple[float, float]:
-    """The least weight on each side of a cut, and the gain that it must beat."""
-    if not params.c45_min_split:
-        return params.min_leaf_weight, to_beat
-    min_side = 0.1 * known.weight / len(known.class_counts)
-    return params.min_leaf_weight if min_side <= params.min_leaf_weight else min(
-        min_side, 25.0
-    ), max(to_beat, TOLERANCE)
+        size -= size_of(stats, entry)
+    return weight, size
 
 
 @inline

@@ -8,6 +8,7 @@ from occamtree.jit import inline, routine
 from occamtree.trees.grow.criteria import NodeStats, counts_impurity
 from occamtree.trees.grow.cuts import KnownRows
 from occamtree.trees.grow.multiway import LevelStats, count_levels
+from occamtree.trees.presort import MISSING
 from occamtree.trees.sorting import sort_together
 from occamtree.trees.tree import TOLERANCE
 
@@ -33,16 +34,21 @@ def write_subset(
     known: KnownRows,
     levels: LevelStats,
     scratch: SubsetScratch | None,
-    min_leaf_weight: float,
+    min_leaf_size: float,
     subset: np.ndarray,
 ) -> int:
-    """List the lighter side, so that a level which this node never saw joins the heavier one."""
+    """List one side. The other is that of the missing values if they count, or else the heavier.
+
+    It also takes the levels that this node never saw.
+    """
     if scratch is None:
         return 0
-    _, left, count = best_subset(stats, known, levels, scratch, min_leaf_weight)
-    lighter, size = 2 * left <= known.weight + TOLERANCE, 0
+    _, left, count = best_subset(stats, known, levels, scratch, min_leaf_size)
+    listed, size = 2 * left <= known.weight + TOLERANCE, 0
+    if levels.codes[count - 1] == MISSING:
+        listed = not scratch.chosen[count - 1]
     for level in range(count):
-        if scratch.chosen[level] == lighter:
+        if scratch.chosen[level] == listed:
             subset[size] = levels.codes[level]
             size += 1
     return size
@@ -54,7 +60,7 @@ def best_subset(
     known: KnownRows,
     levels: LevelStats,
     scratch: SubsetScratch | None,
-    min_leaf_weight: float,
+    min_leaf_size: float,
 ) -> tuple[float, float, int]:
     """Mark the best set in `scratch.chosen`; return its gain and weight, and the count of levels.
 
@@ -73,10 +79,10 @@ def best_subset(
         for label in stats.classes[:1] if ordered else stats.classes:
             if ordered or known.class_counts[label] >= min(most, ORDERING_SHARE * known.weight):
                 gain, left, exact = _best_in_order(
-                    stats, known, levels, scratch, count, label, min_leaf_weight, gain, left
+                    stats, known, levels, scratch, count, label, min_leaf_size, gain, left
                 )
     if few and not exact:
-        gain, left = _best_of_all(stats, known, levels, scratch, count, min_leaf_weight)
+        gain, left = _best_of_all(stats, known, levels, scratch, count, min_leaf_size)
     return gain, left, count
 
 
@@ -88,7 +94,7 @@ def _best_in_order(
     scratch: SubsetScratch,
     count: int,
     label: int,
-    min_leaf_weight: float,
+    min_leaf_size: float,
     best: float,
     best_left: float,
 ) -> tuple[float, float, bool]:
@@ -98,13 +104,15 @@ def _best_in_order(
         scratch.keys[level], scratch.order[level] = np.rint(mean * 2.0**40), level
     sort_together(scratch.keys[:count], scratch.order[:count])
     whole, left, cut, unconstrained = _all_on_right(stats, known, scratch), 0.0, 0, -np.inf
+    size = 0.0
     for position in range(count - 1):
         left += levels.weights[scratch.order[position]]
+        size += levels.sizes[scratch.order[position]]
         gain = whole - _move_level(
             stats, known, levels, scratch, scratch.order[position], 1.0, left
         )
         unconstrained = max(unconstrained, gain)
-        if _improves(stats, known, gain, best, left, min_leaf_weight):
+        if _improves(stats, known, gain, best, size, min_leaf_size):
             best, best_left, cut = gain, left, position + 1
     for position in range(count if cut else 0):
         scratch.chosen[scratch.order[position]] = position < cut
@@ -118,10 +126,10 @@ def _best_of_all(
     levels: LevelStats,
     scratch: SubsetScratch,
     count: int,
-    min_leaf_weight: float,
+    min_leaf_size: float,
 ) -> tuple[float, float]:
     """Go through the sets in Gray code order, in which each step moves one level."""
-    whole, left, members = _all_on_right(stats, known, scratch), 0.0, 0
+    whole, left, size, members = _all_on_right(stats, known, scratch), 0.0, 0.0, 0
     best, best_left, best_members = -np.inf, 0.0, 0
     for turn in range(1, 1 << (count - 1)):
         level = 0
@@ -129,9 +137,9 @@ def _best_of_all(
             level += 1
         members ^= 1 << level
         sign = 1.0 if (members >> level) & 1 else -1.0
-        left += sign * levels.weights[level]
+        left, size = left + sign * levels.weights[level], size + sign * levels.sizes[level]
         gain = whole - _move_level(stats, known, levels, scratch, level, sign, left)
-        if _improves(stats, known, gain, best, left, min_leaf_weight):
+        if _improves(stats, known, gain, best, size, min_leaf_size):
             best, best_left, best_members = gain, left, members
     for level in range(count):
         scratch.chosen[level] = (best_members >> level) & 1
@@ -169,8 +177,8 @@ def _improves(
     known: KnownRows,
     gain: float,
     best: float,
-    left: float,
-    min_leaf_weight: float,
+    size: float,
+    min_leaf_size: float,
 ) -> bool:
-    heavy_enough = min(left, known.weight - left) >= min_leaf_weight - TOLERANCE
-    return heavy_enough and gain > best + TOLERANCE * stats.weight
+    large_enough = min(size, known.size - size) >= min_leaf_size - TOLERANCE
+    return large_enough and gain > best + TOLERANCE * stats.weight

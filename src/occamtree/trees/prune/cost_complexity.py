@@ -1,11 +1,12 @@
 """CART's pruning: cut the weakest link, again and again."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.data.splits import fold
+from occamtree.data.splitter import Splitter
 from occamtree.data.table import Table
 from occamtree.jit import inline, kernel
 from occamtree.trees.route import apply
@@ -49,23 +50,40 @@ def cross_validated_alpha(
     path: PruningPath,
     learn: Callable[[Table, np.ndarray], tuple[Tree, PruningPath]],
     seed: int,
+    costs: np.ndarray | None = None,
 ) -> float:
     """The largest alpha whose held-out loss is within one standard error of the least."""
     steps = np.unique(path.alphas)
-    if len(steps) == 1 or len(table) < 2:
+    if len(steps) == 1 or (splitter := Splitter(table, weights)).n_units < 2:
         return float(steps[-1])
     typical = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.finfo(float).max)
-    folds, sums = min(FOLDS, len(table)), np.zeros((2, len(steps)))
+    folds, sums = min(FOLDS, splitter.n_units), np.zeros((2, len(steps)))
     unit = float(np.ptp(table.y))  # keeps the fourth powers of errors within range
     for number in range(folds):
-        held = fold(len(table), seed, number, folds)
+        held = splitter.fold(seed, number, folds)
         tree, own_path = learn(table.take(~held), weights[~held])
-        sums += _losses_by_alpha(tree, own_path, table.take(held), weights[held], typical, unit)
+        losses = partial(_losses, tree, table.schema.target.discrete, costs, unit)
+        sums += _losses_by_alpha(tree, own_path, table.take(held), weights[held], typical, losses)
     loss, squared = sums.clip(0) / weights.sum()
     best = np.argmin(loss)
     error = np.sqrt(max(squared[best] - loss[best] ** 2, 0) / weights.sum())
     chosen = np.flatnonzero(loss <= (loss[best] + error) * (1 + TOLERANCE))[-1]
     return float(min(typical[chosen], steps[-1]))
+
+
+def _losses(
+    tree: Tree,
+    classify: bool,
+    costs: np.ndarray | None,
+    unit: float,
+    nodes: np.ndarray,
+    y: np.ndarray,
+) -> np.ndarray:
+    if not classify:
+        return ((tree.values[nodes, 0] - y) / unit) ** 2
+    if costs is None:
+        return 1.0 * (tree.nodes["label"][nodes] != y)
+    return costs[y, (tree.values[nodes] @ costs).argmin(axis=1)]
 
 
 def _losses_by_alpha(
@@ -74,7 +92,7 @@ def _losses_by_alpha(
     held: Table,
     weights: np.ndarray,
     alphas: np.ndarray,
-    unit: float,
+    losses: Callable[[np.ndarray, np.ndarray], np.ndarray],
 ) -> np.ndarray:
     """The sums of the rows' losses and of their squares, for each alpha.
 
@@ -85,10 +103,7 @@ def _losses_by_alpha(
     past = np.append(len(alphas), first[above[1:]])
     nodes, y = apply(tree, held.X), held.y
     while len(nodes):
-        if held.schema.target.discrete:
-            loss = 1.0 * (tree.nodes["label"][nodes] != y)
-        else:
-            loss = ((tree.values[nodes, 0] - y) / unit) ** 2
+        loss = losses(nodes, y)
         for change, amount in zip(changes, (weights * loss, weights * loss**2), strict=True):
             np.add.at(change, first[nodes], amount)
             np.add.at(change, past[nodes], -amount)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import inline, int64, kernel, routine, step
+from occamtree.jit import WORK_PER_CALL, inline, kernel, routine, step
 from occamtree.trees.matrix import as_matrix
 from occamtree.trees.presort import label_of, unranked_entries
 from occamtree.trees.prune.walk import Walk, begin, new_walk, swap_rows, visit_next
 from occamtree.trees.route import apply
+from occamtree.trees.threads import thread_count
 from occamtree.trees.tree import LEAF, TOLERANCE, Tree, clear, compact, majority_class
 
 _CONFIDENCES = (0, 0.001, 0.005, 0.01, 0.05, 0.10, 0.20, 0.40, 1)
@@ -24,27 +25,40 @@ _ROWS_FOR_THREADS = 20_000
 class Pruning(NamedTuple):
     confidence: float
     z: float  # the normal deviate for that confidence
+    costs: np.ndarray  # by true and predicted class; empty if all errors cost the same
+    mean_costs: np.ndarray  # by predicted class, what an error costs on average
     complete: bool  # no value is missing, so new rows in a subtree leave its old rows in place
     subtree_errors: np.ndarray  # by node, the estimated errors of its pruned subtree
     pruned_with: np.ndarray  # by node, how many rows it had when it was last pruned
     class_counts: np.ndarray  # scratch
 
 
-def collapse(tree: Tree) -> Tree:
+def collapse(tree: Tree, costs: np.ndarray | None = None) -> Tree:
     """Make a leaf of every test whose subtree saves no training errors. Changes `tree`."""
-    _collapse(tree, np.empty(len(tree.nodes)))
+    if costs is None:
+        errors = tree.nodes["weight"] - tree.values[np.arange(len(tree.nodes)), tree.nodes["label"]]
+    else:
+        errors = (tree.values @ costs).min(axis=1)
+    _collapse(tree, errors)
     return compact(tree)
 
 
 def prune(
-    tree: Tree, table: Table, weights: np.ndarray, confidence: float, threads: int = 1
+    tree: Tree,
+    table: Table,
+    weights: np.ndarray,
+    confidence: float,
+    costs: np.ndarray | None = None,
+    n_jobs: int | None = None,
 ) -> Tree:
     """Replace each subtree by a leaf, or by its heaviest branch, if that promises fewer errors."""
-    tree = compact(tree)  # a copy to work on
+    tree, threads = compact(tree), thread_count(n_jobs, table.X.size)  # a copy to work on
     n_nodes, n_classes = tree.values.shape
     pruning = Pruning(
         float(confidence),
         float(np.interp(confidence, _CONFIDENCES, _DEVIATES)),
+        np.empty((0, 0)) if costs is None else costs,
+        np.empty(0) if costs is None else _mean_costs(costs, tree.values[0]),
         not np.isnan(table.X).any(),
         np.zeros(n_nodes),
         np.zeros(n_nodes, np.int64),
@@ -54,7 +68,10 @@ def prune(
 
     def prune_subtree(root: int, rows: np.ndarray | slice) -> None:
         walk = new_walk(tree, matrix, entries[rows], weights[rows])
-        _prune(tree, walk, pruning._replace(class_counts=np.empty(n_classes)), root)
+        own, top = pruning._replace(class_counts=np.empty(n_classes)), 0
+        walk.frames[top] = (root, 0, len(walk.rows), 0, 0, 0, 0.0)
+        while top >= 0:
+            top = _prune(tree, walk, own, top)
 
     if threads > 1 and pruning.complete and _can_share(weights):
         roots = _subtree_roots(tree, table.X, share=1 / (2 * threads))
@@ -64,6 +81,11 @@ def prune(
             list(pool.map(lambda root: prune_subtree(root, roots == root), largest.tolist()))
     prune_subtree(0, slice(None))  # skips the subtrees that threads have pruned
     return compact(tree)
+
+
+def _mean_costs(costs: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
+    counts = class_counts + 1  # so that there is always another class to mistake
+    return counts @ costs / (counts @ (1 - np.eye(len(counts))))
 
 
 def _can_share(weights: np.ndarray) -> bool:
@@ -81,9 +103,9 @@ def _subtree_roots(tree: Tree, X: np.ndarray, share: float) -> np.ndarray:
 
 @kernel
 def _collapse(tree: Tree, errors: np.ndarray) -> None:
+    """`errors` are each node's as a leaf, and become those of its subtree."""
     for index in range(len(tree.nodes) - 1, -1, -1):
         node, below = tree.nodes[index], 0.0
-        errors[index] = node.weight - tree.values[index, node.label]
         for child in range(node.child, node.child + node.arity):
             below += errors[child]
         if node.kind == LEAF or below >= errors[index] - _LEAST_SAVING:
@@ -94,17 +116,25 @@ def _collapse(tree: Tree, errors: np.ndarray) -> None:
 
 @routine
 def pessimistic_errors(pruning: Pruning, class_counts: np.ndarray) -> float:
-    """The upper confidence limit on the errors of a leaf with these class weights."""
-    n = most = 0.0
+    """The upper confidence limit on the errors of a leaf, or on their cost."""
+    n = right = 0.0
     for weight in class_counts:
-        n, most = n + weight, max(most, weight)
-    errors = n - most
+        n, right = n + weight, max(right, weight)
+    cost, error_cost = (np.inf if len(pruning.costs) else n - right), 1.0
+    for label in range(len(pruning.costs)):
+        total = 0.0
+        for true in range(len(class_counts)):
+            total += class_counts[true] * pruning.costs[true, label]
+        if total < cost:
+            cost, error_cost, right = total, pruning.mean_costs[label], class_counts[label]
+    errors = n - right
     if errors >= 0.9999:
-        return errors + _extra_errors(n, errors, pruning.z)
+        return cost + error_cost * _extra_errors(n, errors, pruning.z)
     if_none = n * (1 - pruning.confidence ** (1 / n))
     if errors < 1e-6:
-        return errors + if_none
-    return errors + if_none + errors * (_extra_errors(n, 1.0, pruning.z) - if_none)
+        return cost + error_cost * if_none
+    if_one = _extra_errors(n, 1.0, pruning.z)
+    return cost + error_cost * if_none + error_cost * errors * (if_one - if_none)
 
 
 @inline
@@ -126,11 +156,12 @@ def _count_classes(walk: Walk, top: int, class_counts: np.ndarray) -> float:
 
 
 @kernel
-def _prune(tree: Tree, walk: Walk, pruning: Pruning, root: int) -> None:
-    top = int64(0)
-    begin(walk.frames[top], root, top, len(walk.rows))
-    while top >= 0:
+def _prune(tree: Tree, walk: Walk, pruning: Pruning, top: int) -> int:
+    """Go on from the frame `top` for a while, and return the new top; -1 when done."""
+    done = 0
+    while top >= 0 and done < WORK_PER_CALL:
         frame = walk.frames[top]
+        done += 4 * (frame.end - frame.start)
         node, class_counts = tree.nodes[frame.node], tree.values[frame.node]
         if frame.child == 0:
             if pruning.complete and pruning.pruned_with[frame.node] == frame.end - frame.start:
@@ -146,6 +177,7 @@ def _prune(tree: Tree, walk: Walk, pruning: Pruning, root: int) -> None:
             top -= 1
         else:
             pruning.pruned_with[frame.node] = frame.child = 0
+    return top
 
 
 @step

@@ -1,0 +1,59 @@
+"""An estimate in words."""
+
+from typing import Any
+
+from occamtree.export.conditions import printable
+
+
+def described(found: dict[str, Any]) -> str:
+    many = found["splits"] > 1
+    spread = f"standard deviation over {found['splits']} splits" if many else "standard error"
+    if "rmse" in found:
+        judged, lines = (
+            "rmse",
+            [
+                f"RMSE: {found['rmse']:.5g} +/- {found['spread']:.3g} ({spread})",
+                f"Baseline: {found['baseline_rmse']:.5g} (always the training rows' mean)",
+                f"R2: {_figure(found['r2'], '.4f')}",
+            ],
+        )
+    else:
+        judged, lines = (
+            "error",
+            [
+                f"Error: {found['error']:.2f}% +/- {found['spread']:.2f} ({spread})",
+                f"Baseline: {found['baseline_error']:.2f}% (always the commonest class)",
+                f"AUC: {_figure(found['auc'], '.3f')}",
+                f"Log loss: {found['log_loss']:.3f} (baseline {found['baseline_log_loss']:.3f})",
+            ],
+        )
+    if "cost" in found:
+        judged = "cost"
+        lines.append(f"Cost per row: {found['cost']:.4g} (baseline {found['baseline_cost']:.4g})")
+    lines.append(f"Leaves: {round(found['leaves'], 1):g}" + " on average" * many)
+    if found[judged] >= found[f"baseline_{judged}"] * (1 - 1e-9):
+        lines.append(
+            f"By its {judged.replace('rmse', 'RMSE')}, the tree does not beat the baseline."
+        )
+    return "\n".join([found["method"], *lines, *_classes(found), ""])
+
+
+def _classes(found: dict[str, Any]) -> list[str]:
+    if "recall" not in found:
+        return []
+    names = [printable(name) for name in found["recall"]]
+    recalls = (_figure(recall, ".1f", "%") for recall in found["recall"].values())
+    rows = [["", *names]] + [
+        [name, *(f"{count:.0f}" if count >= 100 else f"{count:.3g}" for count in row)]
+        for name, row in zip(names, found["confusion"], strict=True)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "Recall: " + ", ".join(map("{} {}".format, names, recalls)),
+        "\nConfusion matrix (true class down, predicted across)",
+        *("  ".join(map(str.rjust, row, widths)) for row in rows),
+    ]
+
+
+def _figure(value: float | None, style: str, unit: str = "") -> str:
+    return "n/a" if value is None else format(value, style) + unit

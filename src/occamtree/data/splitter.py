@@ -1,0 +1,118 @@
+"""Stratified splits that keep copies and groups whole, whatever the order of the rows."""
+
+import numpy as np
+
+from occamtree.data.splits import shuffled
+from occamtree.data.table import Table
+from occamtree.errors import InputError
+
+_COMMON = 5  # a pattern that chance would repeat this often is no copy
+_LARGEST_COPY = 0.1  # nor is one that has more than this share of the rows
+
+
+class Splitter:
+    """Divides units of rows. A unit is a group, a row with its copies, or a single row."""
+
+    def __init__(self, table: Table, weights: np.ndarray | None = None) -> None:
+        patterns = _hashed(*table.X.T)
+        self.is_copy = _copies(table.X, patterns)
+        units = np.where(self.is_copy, _numbered(patterns), len(table) + np.arange(len(table)))
+        if table.groups is not None:
+            units = _joined(units, table.groups)
+        units = _numbered(units)
+        # Number the units by their content, so that the file's order plays no part.
+        content = np.zeros(units.max() + 1, np.uint64)
+        np.add.at(content, units, patterns + _hashed(table.y, 1 if weights is None else weights))
+        self.units, self.n_units = content.argsort().argsort()[units], len(content)
+        self._strata = np.zeros(self.n_units, np.int64)
+        if table.schema.target.discrete:  # a unit belongs with its rarest class
+            rarity = (-np.bincount(table.y)).argsort(kind="stable").argsort()
+            np.maximum.at(self._strata, self.units, rarity[table.y])
+
+    def fold(self, seed: int, number: int, folds: int) -> np.ndarray:
+        """Mark the test rows of one fold. Each run of `folds` numbers covers every row once."""
+        if not 2 <= folds <= self.n_units:
+            raise InputError(f"{self._described()} cannot be cut into {folds} folds")
+        repeat, which = divmod(number, folds)
+        return (self._places(seed, repeat) % folds == which)[self.units]
+
+    def holdout(self, seed: int, number: int, train_fraction: float) -> np.ndarray:
+        """Mark the test rows of one split. A class with two units or more is on both sides."""
+        sizes = np.bincount(self._strata)
+        n_test = np.minimum(np.rint((1 - train_fraction) * sizes).clip(1), sizes - 1)
+        held = self._places(seed, number) < (sizes.cumsum() - sizes + n_test)[self._strata]
+        if not (0 < train_fraction < 1 and held.any()):
+            raise InputError(
+                f"training on {train_fraction:.0%} of {self._described()} leaves none to "
+                f"{'test' if train_fraction else 'train'} on; give more rows or another share"
+            )
+        return held[self.units]
+
+    def by_time(self, times: np.ndarray, train_fraction: float) -> tuple[np.ndarray, np.ndarray]:
+        """Mark the earlier rows, and the later ones. A row without a time is neither.
+
+        A later row of a unit that began earlier is not tested, unless nearly all units go on
+        throughout, as in a panel.
+        """
+        if len(moments := np.unique(known := times[~np.isnan(times)])) < 2:
+            raise InputError("ordering by time needs at least two different times")
+        last = min(np.quantile(known, train_fraction, method="lower"), moments[-2])
+        earlier, later = times <= last, times > last
+        new = later & ~np.isin(self.units, self.units[earlier])
+        return earlier, new if new.sum() > later.sum() / 10 else later
+
+    def _places(self, seed: int, number: int) -> np.ndarray:
+        """Each unit's place in a random order in which the strata follow each other."""
+        order, places = shuffled(self.n_units, seed, number), np.empty(self.n_units, np.int64)
+        places[order[self._strata[order].argsort(kind="stable")]] = np.arange(self.n_units)
+        return places
+
+    def _described(self) -> str:
+        grouped = f" in {self.n_units} groups" * (self.n_units < len(self.units))
+        return f"{len(self.units)} rows{grouped}"
+
+
+def _copies(X: np.ndarray, patterns: np.ndarray) -> np.ndarray:
+    """Mark the rows that repeat, if rows repeat clearly more than they would by chance.
+
+    Were each column shuffled, a row would have (n - 1) Π p(value) twins.
+    """
+    twins = _frequencies(patterns) - 1
+    if not twins.any():
+        return twins > 0
+    by_chance = np.full(len(X), len(X) - 1.0)
+    for column in X.T:
+        by_chance *= _frequencies(_hashed(column)) / len(X)
+    rare = (by_chance < _COMMON) & (twins < _LARGEST_COPY * len(X))
+    expected = by_chance[rare].sum()
+    return rare & (twins > 0) & (twins[rare].sum() > 1.5 * expected + 4 * np.sqrt(expected))
+
+
+def _joined(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Rows belong together if a chain of units and groups links them."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    ends, size = (units, units.max() + 1 + groups), units.max() + groups.max() + 2
+    links = coo_array((np.ones(len(units)), np.array(ends, np.int32)), (size, size))
+    return connected_components(links, directed=False)[1][units]
+
+
+def _hashed(*columns: np.ndarray | int) -> np.ndarray:
+    """A number for each row that depends on its cells alone, by SplitMix64's mixing."""
+    state = np.zeros(np.size(columns[0]), np.uint64)
+    for column in columns:
+        state ^= np.where(np.isnan(column), np.nan, np.add(column, 0.0)).view(np.uint64)
+        for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+            state = (state ^ state >> np.uint64(shift)) * np.uint64(factor)
+        state += state >> np.uint64(31) | np.uint64(1)
+    return state
+
+
+def _numbered(keys: np.ndarray) -> np.ndarray:
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def _frequencies(keys: np.ndarray) -> np.ndarray:
+    numbers = _numbered(keys)
+    return np.bincount(numbers)[numbers]
