@@ -70,7 +70,7 @@ def test_a_full_disk_fails_clearly_and_leaves_no_wrong_result(empty, small, free
     empty.succeed([*namespace, "sh", "-c", script])
     said = (empty.path / "full.err").read_text()
     assert "No space left on device" in said
-    assert "Traceback" not in said.split("Building DAG")[1]  # before, only Snakemake has run
+    assert "Traceback" not in said.partition("occamtree: ")[2]  # before, only Snakemake has run
     assert (empty.path / "full.out").read_text().strip() == ""
     assert empty.files() == small.files()
 

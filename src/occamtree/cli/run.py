@@ -1,6 +1,7 @@
 """`occamtree run`: start Snakemake on the workflow that came with the package."""
 
 import logging
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from importlib import util
@@ -56,6 +57,7 @@ def launch(configs: list[Path], options: list[str]) -> int:
     ordinary = not others and known.workflow_profile == "default"
     if ordinary:
         logger.addFilter(brief := _Brief())
+    logging.raiseExceptions = False  # or a full disk prints a traceback for each line of a log
     try:
         cli.main([*options[:end], *map(str, ours), *options[end:]])
     except SystemExit as outcome:
@@ -79,6 +81,8 @@ class _Brief(logging.Filter):
             self.ran, total = True, vars(record)["total"]
             if sys.stderr.isatty():
                 print(f"{done} of {total} steps" * (done < total), end="\033[K\r", file=sys.stderr)
+        if ours := re.search(r"^occamtree: .*?(?=\n  File |\Z)", str(record.msg), re.M | re.S):
+            record.msg = ours[0]  # a stage's message to the user, without its traceback
         return record.levelno > logging.INFO
 
 

@@ -10,6 +10,10 @@ from occamtree.data.table import Attribute, Schema
 from occamtree.errors import InputError, listed
 
 
+class SparseError(InputError, TypeError):
+    """scikit-learn expects a TypeError here."""
+
+
 def as_matrix_or_frame(X: Any) -> np.ndarray | pd.DataFrame:
     """A matrix of doubles if `X` is plain numbers, or else a DataFrame. Never without cells."""
     if type(X) is np.ndarray and X.dtype.kind == "f" and X.ndim == 2 and X.size:
@@ -23,7 +27,7 @@ def as_matrix_or_frame(X: Any) -> np.ndarray | pd.DataFrame:
     if isinstance(X, list | tuple):
         X = np.array(X, object)  # or NumPy would turn the numbers beside text into text
     if hasattr(X, "toarray"):
-        raise InputError("X is sparse, which is not supported; pass X.toarray()")
+        raise SparseError("X is sparse, which is not supported; pass X.toarray()")
     from sklearn.utils import check_array  # takes a second, which the command line never needs
 
     array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")

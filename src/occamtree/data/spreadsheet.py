@@ -27,8 +27,10 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
         texts = [_defused(str(level)) for level in levels]
         quoted |= any(map(_NEEDS_QUOTES.search, texts))
         columns.append(pa.array(texts, pa.string()).take(pa.array(codes, mask=codes < 0)))
-    style = pyarrow.csv.WriteOptions(  # Arrow's "needed" quotes all text
-        quoting_style="needed" if quoted else "none",
-        quoting_header="needed" if any(map(_NEEDS_QUOTES.search, names)) else "none",
+    header = ('"' + x.replace('"', '""') + '"' if _NEEDS_QUOTES.search(x) else x for x in names)
+    file.write(",".join(header).encode() + b"\n")
+    # Arrow's "needed" quotes all text.
+    style = pyarrow.csv.WriteOptions(
+        include_header=False, quoting_style="needed" if quoted else "none"
     )
     pyarrow.csv.write_csv(pa.table(columns, names), file, style)

@@ -1,5 +1,6 @@
 """The learners as scikit-learn estimators. Each takes its parameters from its learner."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 from sklearn.base import RegressorMixin
@@ -43,4 +44,5 @@ def load(path: PathLike) -> TreeEstimator:
     """Read what `save` or `occamtree fit` wrote. The file is checked, and no code in it is run."""
     model = load_model(path)
     estimators = {each.__name__: each for each in (C45Classifier, CARTClassifier, CARTRegressor)}
-    return estimators[model.estimator](**model.parameters)._adopt(model)
+    estimator = estimators[model.estimator](**model.parameters)
+    return estimator._adopt(replace(model, parameters=estimator.get_params()))

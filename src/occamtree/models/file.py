@@ -68,7 +68,7 @@ def _from_dict(stored: dict[str, Any]) -> Model:
         schema=schema,
         tree=tree_from_dict(stored["tree"], schema),
         estimator=stored["estimator"],
-        parameters=asdict(learner),
+        parameters=parameters,
         labels=_labels(len(schema.target.levels), **stored["classes"]),
         named=bool(stored["named"]),
         ccp_alpha=stored["ccp_alpha"],
