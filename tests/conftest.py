@@ -1,7 +1,11 @@
+import shlex
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support.loans import loans
+
+from occamtree.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,3 +18,16 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no reference data beside the checkout")
     return folder
+
+
+@pytest.fixture
+def occamtree(tmp_path, monkeypatch, capfd):
+    """Run a command line in an empty folder that has loans.csv."""
+    monkeypatch.chdir(tmp_path)
+    loans().to_csv("loans.csv", index=False)
+
+    def run(line, status=0):
+        assert main(shlex.split(line)) == status
+        return capfd.readouterr()
+
+    return run

@@ -1,6 +1,5 @@
 import io
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,21 +11,8 @@ from support import weka
 from support.loans import loans
 
 from occamtree import C45Classifier, k_complexity, load, read_table
-from occamtree.cli import main
 from occamtree.data.prepare import prepare
 from occamtree.data.splitter import Splitter
-
-
-@pytest.fixture
-def occamtree(tmp_path, monkeypatch, capfd):
-    monkeypatch.chdir(tmp_path)
-    loans().to_csv("loans.csv", index=False)
-
-    def run(line, status=0):
-        assert main(shlex.split(line)) == status
-        return capfd.readouterr()
-
-    return run
 
 
 def table_in(output):

@@ -7,6 +7,8 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from support.rules import apply_rules
 from support.tables import random_table
 
 from occamtree import C45Classifier, CARTClassifier, blocks_text, load
@@ -33,26 +35,23 @@ def test_text_rules_and_path(steps):
     )
     assert steps.export_rules().splitlines()[1:] == [
         "if 9 < n <= 19 then b (10)",
-        "if n > 19 then c (10)",
+        "if n > 19 or missing then c (10)",
     ]
     assert steps.explain({"n": 12}) == "n > 9  [12]\nn <= 19  [12]\n=> b (10)\n"
-    assert steps.explain([np.nan]).endswith("=> a, over all the branches that the row takes\n")
+    assert steps.explain([np.nan]) == "n > 9 or missing  [?]\nn > 19 or missing  [?]\n=> c (10)\n"
+    shared = (
+        clone(steps).set_params(share_missing=True).fit(np.arange(30)[:, None], np.arange(30) // 10)
+    )
+    assert shared.explain([np.nan]).endswith("=> 0, over all the branches that the row takes\n")
 
 
 def test_each_row_meets_exactly_the_rule_that_predicts_it():
     table = random_table(4, 300, 3, level_counts=(-1, -1, 6, 9))
     X = pd.DataFrame(table.X, columns=list("abcd")).astype({"c": "category", "d": "category"})
     for model in CARTClassifier(), C45Classifier(graft="atbop"):
-        rules = [
-            rule[3:].split(" then ") for rule in model.fit(X, table.y).export_rules().splitlines()
-        ]
-        assert all(len(test.split(" and ")) <= 4 for test, _ in rules)
-        compiled = [
-            (compile(test.replace(" = ", " == "), "", "eval"), int(outcome[0]))
-            for test, outcome in rules
-        ]
-        for row, predicted in zip(X.to_dict("records"), model.predict(X), strict=True):
-            assert [label for test, label in compiled if eval(test, row)] == [predicted]
+        text = model.fit(X, table.y).export_rules()
+        assert all(line.count(" and ") <= 3 for line in text.splitlines())
+        assert apply_rules(text, X) == [[str(each)] for each in model.predict(X)]
 
 
 def test_awkward_names_stay_text(tmp_path):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.tables import random_table, same_tree
+from support.tables import random_table
 
 from occamtree import C45Classifier, CARTClassifier, CARTRegressor, CompressionClassifier, load
 
@@ -119,7 +119,7 @@ def test_whole_weights_give_the_tree_of_the_repeated_rows(seed, model):
     np.testing.assert_allclose(weighted.tree.values, repeated.tree.values, atol=1e-9)
 
 
-def test_class_weights_are_sample_weights():
+def test_class_weights_are_relative_sample_weights():
     table = random_table(0, 200)
     X, y = table.X[20:], (np.arange(180) % 4 == 0) & (table.y[20:] == 1)
     for given_weights, by_row in (
@@ -128,9 +128,9 @@ def test_class_weights_are_sample_weights():
     ):
         one, other = (
             C45Classifier(class_weight=given_weights).fit(X, y),
-            C45Classifier().fit(X, y, by_row),
+            C45Classifier(weight_type="relative").fit(X, y, by_row),
         )
-        assert same_tree(one.model_.tree, other.model_.tree)
+        assert one.export_text() == other.export_text()
 
 
 def test_an_unseen_level_is_missing():
@@ -212,7 +212,7 @@ def test_a_level_spelled_another_way_is_recognised(levels, spelled):
 
 def test_codes_are_not_confused_and_a_wholly_unknown_column_is_said():
     model = C45Classifier().fit(pd.DataFrame({"a": ["007", "07", "1"] * 3}), list("pqr") * 3)
-    with pytest.warns(UserWarning, match="'a' has none of the levels"):
+    with pytest.warns(UserWarning, match="In 'a', the model never saw '7', '01'"):
         shares = model.predict_proba(pd.DataFrame({"a": ["7", "01"] * 10}))
     np.testing.assert_allclose(shares, 1 / 3)
     np.testing.assert_allclose(model.predict_proba(pd.DataFrame({"a": [7]})), 1 / 3)

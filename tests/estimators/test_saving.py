@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ MODELS = {
     "cart": CARTClassifier(max_depth=4),
     "regression": CARTRegressor(ccp_alpha="cv"),
 }
+COSTS = [{0: 3}, {(0, 1): 3}, {0: {1: 3}}, [[0, 3, 1], [1, 0, 1], [1, 1, 0]]]
 
 
 @pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
@@ -43,10 +45,25 @@ def test_whatever_is_fitted_passes_the_checks_on_loading(tmp_path_factory, data,
     assert same_tree(load(path).model_.tree, model.model_.tree)
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", MODELS)
-def test_models_of_format_1_still_open(name):
-    model = load(EXPECTED / f"model-v1-{name}.json")
-    assert model.export_text() == (EXPECTED / f"model-v1-{name}.txt").read_text()
+def test_models_of_every_format_open_and_predict_exactly_what_they_did(name, version, tmp_path):
+    """The expected figures were written by the release that saved each model."""
+    stem = EXPECTED / f"model-v{version}-{name}"
+    load(stem.with_suffix(".json")).save(tmp_path / "again.json")
+    expected = json.loads(stem.with_suffix(".predictions.json").read_text())
+    for model in load(stem.with_suffix(".json")), load(tmp_path / "again.json"):
+        assert model.export_text() == stem.with_suffix(".txt").read_text()
+        for method, values in expected.items():
+            assert getattr(model, method)(FRAME[:60]).tolist() == values
+
+
+@pytest.mark.parametrize("costs", COSTS, ids=str)
+def test_costs_are_saved_in_any_form(costs, tmp_path):
+    model = C45Classifier(costs=costs).fit(FRAME, TABLE.y)
+    model.save(tmp_path / "model.json")
+    assert load(tmp_path / "model.json").costs == costs
+    assert (load(tmp_path / "model.json").predict(FRAME) == model.predict(FRAME)).all()
 
 
 def test_a_tree_5000_levels_deep_needs_no_recursion(tmp_path):
@@ -120,9 +137,9 @@ ODD = [
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(list(MODELS)), st.data())
-def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, data):
-    stored = json.loads((EXPECTED / f"model-v1-{name}.json").read_text())
+@given(st.sampled_from(list(MODELS)), st.sampled_from([1, 2]), st.data())
+def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, version, data):
+    stored = json.loads((EXPECTED / f"model-v{version}-{name}.json").read_text())
     holder, key = stored, data.draw(st.sampled_from([*stored, *["tree"] * 12]))
     while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 9)):
         holder = holder[key]
@@ -143,6 +160,6 @@ def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, data):
         return
     assert len(predicted) == len(FRAME)
     assert model.apply(FRAME).max() < model.get_n_nodes()
-    assert len(model.export_rules().splitlines()) == model.get_n_leaves()
+    assert len(re.findall("^(if|always) ", model.export_rules(), re.M)) == model.get_n_leaves()
     if name != "regression":
         np.testing.assert_allclose(model.predict_proba(FRAME).sum(axis=1), 1, 1e-4)

@@ -10,7 +10,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support.tables import same_partition
 
 from occamtree import CARTClassifier, CARTRegressor
-from occamtree.data.splits import fold
+from occamtree.data.splitter import Splitter
+from occamtree.estimators.inputs import training_data
 
 
 def tie_free(criterion, seed, n_classes=3):
@@ -72,7 +73,8 @@ def test_cv_takes_the_smallest_tree_within_one_standard_error(criterion):
     steps = np.unique(model.cost_complexity_pruning_path(X, y).ccp_alphas)
     alphas = [1e-300, *np.sqrt(steps[1:-1] * steps[2:]), 1e300]
     losses = np.empty((len(alphas), len(y)))
-    for held in (fold(len(y), 0, number, 10) for number in range(10)):
+    splitter = Splitter(training_data(X, y, criterion == "gini").table)
+    for held in (splitter.fold(0, number, 10) for number in range(10)):
         for at, alpha in enumerate(alphas):
             predicted = model.set_params(ccp_alpha=alpha).fit(X[~held], y[~held]).predict(X[held])
             losses[at, held] = (
@@ -154,6 +156,27 @@ def test_many_levels_and_many_classes_are_still_separated():
 
 def test_a_row_that_lacks_the_attribute_is_shared_between_the_branches():
     X = np.array([[0], [0], [0], [1], [np.nan]])
-    model = CARTRegressor().fit(X, [0, 0, 0, 10, 5])
+    model = CARTRegressor(share_missing=True).fit(X, [0, 0, 0, 10, 5])
     left, right = 5 * 0.75 / 3.75, (10 + 5 * 0.25) / 1.25
     np.testing.assert_allclose(model.predict(X[2:]), [left, right, 0.75 * left + 0.25 * right])
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy", "squared_error"])
+@pytest.mark.parametrize("seed", range(3))
+def test_missing_values_take_the_branches_that_scikit_learn_gives_them(criterion, seed):
+    X, y, weights = tie_free(criterion, seed)
+    X = np.where(np.random.default_rng(seed).random(X.shape) < 0.25, np.nan, X)
+    ours, theirs = (m.set_params(max_depth=3).fit(X, y, weights) for m in both(criterion))
+    assert same_partition(ours.apply(X), theirs.apply(X))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_missing_level_joins_the_set_that_brute_force_gives_it(seed):
+    random = np.random.default_rng(seed)
+    codes, y = random.integers(-1, 5, 80), random.normal(size=80)
+    X = pd.DataFrame({"level": pd.Categorical.from_codes(codes, list("abcde"))})
+    sides = (
+        np.isin(codes, np.flatnonzero([n >> bit & 1 for bit in range(5)])) for n in range(1, 32)
+    )
+    best = min(sides, key=lambda side: y[side].var() * side.sum() + y[~side].var() * (~side).sum())
+    assert same_partition(CARTRegressor(max_depth=1).fit(X, y).apply(X), best)

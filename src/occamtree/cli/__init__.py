@@ -15,9 +15,10 @@ def main(arguments: list[str] | None = None) -> int:
     if rest and args.command not in ("run", "study"):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     args.snakemake = rest
-    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}.\n"
     try:
-        status = import_module(f"occamtree.cli.{args.command}").run(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"{message}.", file=sys.stderr)
+            status = import_module(f"occamtree.cli.{args.command}").run(args)
         sys.stdout.flush()
         return status or 0
     except BrokenPipeError:  # as after `| head`; Python would complain again when it exits

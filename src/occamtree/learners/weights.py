@@ -11,7 +11,7 @@ from occamtree.data.levels import level_positions
 from occamtree.data.table import Table
 from occamtree.errors import InputError, listed
 
-_LIGHTEST = 1e-30  # of the heaviest row; any lighter, and its shares could underflow
+_LIGHTEST = 1e-30  # a lighter row's shares could underflow
 _LARGEST_COUNT = 2**53  # past this every double is whole
 
 
@@ -21,17 +21,22 @@ def weigh(
     """The rows of positive weight, and weights that add up to the rows that they stand for."""
     weights = np.ones(len(table)) if weights is None else weights
     counts = weights if type_of(weights, parameters.get("weight_type")) == "counts" else None
+    weights = weights / (weights.max() or 1)
     if (class_weight := parameters.get("class_weight")) is not None:
         weights = weights * _by_class(table, weights, class_weight)[table.y]
     if not (kept := weights > 0).any():
         raise InputError("every row's weight is zero; at least one weight must be positive")
-    sizes = np.ones(len(table)) if counts is None else counts
+    sizes = np.ones(len(table)) if counts is None else _floored(counts)
+    weights = _floored(weights / weights.max())
     if not kept.all():
         table, weights, sizes = table.take(kept), weights[kept], sizes[kept]
     if np.ptp(ratios := weights / sizes) <= 1e-12 * ratios.max():  # equal weights are no weights
         return table, sizes
-    weights = np.maximum(weights / weights.max(), _LIGHTEST)
     return replace(table, sizes=sizes), weights * (sizes.sum() / weights.sum())
+
+
+def _floored(weights: np.ndarray) -> np.ndarray:
+    return np.maximum(weights, _LIGHTEST * min(weights.max(), 1))
 
 
 def type_of(weights: np.ndarray, given: str | None) -> str:
@@ -39,8 +44,6 @@ def type_of(weights: np.ndarray, given: str | None) -> str:
     if not ((weights >= 0) & (weights <= 1e50)).all():
         raise InputError("sample_weight must not be negative, missing or above 1e50")
     positive = weights[weights > 0]
-    if given == "counts" and not positive.min(initial=1) >= _LIGHTEST:
-        raise InputError(f"as counts, weights must be 0 or at least {_LIGHTEST}")
     if given:
         return given
     if not len(positive) or np.ptp(positive) == 0 or positive.max() >= _LARGEST_COUNT:

@@ -34,6 +34,7 @@ from occamtree.trees.tree import (
 
 DONE, PAUSED, NEEDS_ROOM, NEEDS_NODES, CAN_SHARE = range(5)
 
+_NEGLIGIBLE = 1e-4  # of an average row's weight; lighter rows do not make a node impure
 _MIDPOINT_ROUNDING = 1e-12
 
 
@@ -107,6 +108,8 @@ def _split(
     else:
         n_classes = _describe_classes(rows, weights, work.classes, class_counts)
         mixed, node.label = n_classes > 1, majority_class(class_counts)
+        if len(work.sizes) and node.weight - class_counts[node.label] < _NEGLIGIBLE:
+            mixed = False
     size = 0.0 if len(work.sizes) else node.weight
     for i in range(len(rows) if len(work.sizes) else 0):
         size += weights[i] * work.sizes[row_of(rows[i])]
