@@ -46,8 +46,10 @@ def real(name):
     if not path.exists():
         return None
     options = {key: entry[key] for key in ("names", "ignore", "continuous") if key in entry}
-    table, frame, _ = prepare(path, entry["target"], **options)
-    return Data(table.X if table.schema.all_numbers else frame.iloc[:, :-1], table.y)
+    table, frame, *_ = prepare(
+        path, entry["target"], task=entry.get("task", "classification"), **options
+    )
+    return Data(table.X if table.schema.all_doubles else frame.iloc[:, :-1], table.y)
 
 
 def classes(rows, columns=20, n_classes=2, seed=0):

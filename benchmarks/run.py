@@ -10,12 +10,23 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the code that runs Weka
 
 from commands import command_line, pipeline
+from defaults import growth, probabilities
 from fitting import fresh, growing, pruning, scaling
 from using import using
 
 SECTIONS = {
     each.__name__: each
-    for each in (growing, fresh, pruning, scaling, using, pipeline, command_line)
+    for each in (
+        growing,
+        fresh,
+        pruning,
+        scaling,
+        growth,
+        probabilities,
+        using,
+        pipeline,
+        command_line,
+    )
 }
 
 for section in sys.argv[1:2] or SECTIONS:

@@ -13,9 +13,9 @@ from occamtree import C45Classifier, CARTClassifier, CARTRegressor, load
 MODELS = [
     C45Classifier(),
     C45Classifier(graft="c45x", prune=False, min_cases=1),
-    C45Classifier(graft="c45x", max_shared=2),
+    C45Classifier(graft="c45x", max_levels=2),
     C45Classifier(graft="atbop", class_weight="balanced"),
-    C45Classifier(graft="atbop", max_shared=2, costs={0: 9}),
+    C45Classifier(graft="atbop", max_levels=2, costs={0: 9}),
     CARTClassifier(),
     CARTClassifier("gain_ratio", share_missing=True),
     CARTClassifier("entropy", ccp_alpha="cv", costs={0: 9}),

@@ -69,7 +69,8 @@ def test_no_input_is_overwritten(occamtree, tmp_path):
 @pytest.mark.parametrize("damage", ["emptied", "unwritable"])
 def test_a_damaged_cache_is_compiled_again(tmp_path, pattern, damage):
     assert python("-c", CACHED, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "1\n"
-    assert (files := list(tmp_path.rglob(pattern)))
+    files = list(tmp_path.rglob(pattern))
+    assert files
     for path in files:
         path.unlink()
         path.mkdir() if damage == "unwritable" else path.touch()
@@ -89,12 +90,12 @@ def many_levels(n_rows):
 @pytest.mark.parametrize("graft", [None, "c45x", "atbop"])
 def test_missing_values_are_not_shared_among_hundreds_of_levels(graft):
     X, y = many_levels(4000)
-    X = X.assign(**{name: "same" for name in "ab"}, c=np.arange(4000) % 2 == 0)
+    X = X.assign(c=np.arange(4000) % 2 == 0)
     model = C45Classifier(graft=graft).fit(X, y)
     tree, lacking = model.model_.tree, X.level.isna()
     assert tree.nodes["arity"][0] == 201 and tree.nodes["weight"][201] == lacking.sum()
     assert "level is missing or unseen" in model.export_text()
-    assert C45Classifier(max_shared=None).fit(X, y).model_.tree.nodes["arity"][0] == 200
+    assert C45Classifier(max_levels=None).fit(X, y).model_.tree.nodes["arity"][0] == 200
 
 
 def test_rules_that_would_repeat_huge_sets_are_refused():

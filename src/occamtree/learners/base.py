@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from occamtree.data.table import Table
     from occamtree.trees.tree import Tree
 
-SMOOTHING = 8.0
+SMOOTHING = 6.0
 
 
 class Parameter(NamedTuple):

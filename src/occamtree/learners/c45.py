@@ -32,8 +32,12 @@ class C45(Learner):
     weight_type: str | None = base.weight_type()
     costs: Any = base.costs()
     smoothing: float = base.smoothing()
-    max_shared: int | None = parameter(
-        100, "With more levels than this, missing values get a branch of their own.", None, type=int
+    max_levels: int | None = parameter(
+        100,
+        "Past this many levels, missing values get a branch of their own, and a pruned tree "
+        "discounts the gain that comes by chance.",
+        None,
+        type=int,
     )
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
@@ -55,7 +59,8 @@ class C45(Learner):
             mdl_penalty=CRITERIA[self.criterion] == ENTROPY,
             c45_min_split=True,
             many_levels=float("inf") if all_have_many else many_levels,
-            max_shared=sys.maxsize if self.max_shared is None else int(self.max_shared),
+            max_levels=sys.maxsize if self.max_levels is None else int(self.max_levels),
+            level_penalty=bool(self.prune),
         )
         tree = collapse(grow(table, weights, params, self.n_jobs), costs)
         if self.prune:

@@ -18,7 +18,7 @@ def migrated(stored: Stored) -> Stored:
 def _from_format_1(stored: Stored) -> Stored:
     """It had raw probabilities, shared all missing values, and kept no zone or precision."""
     behaviour: Stored = {
-        "C45Classifier": {"smoothing": 0.0, "max_shared": None},
+        "C45Classifier": {"smoothing": 0.0, "max_levels": None},
         "CARTClassifier": {"smoothing": 0.0, "share_missing": True},
         "CARTRegressor": {"share_missing": True},
     }

@@ -4,7 +4,7 @@ import numpy as np
 
 from occamtree.trees.tree import Tree, parents
 
-_PRIOR_SHARE = 0.1  # of the added rows are spread as at the root, so that no class fades away
+_PRIOR_SHARE = 0.3  # of the added rows are spread as at the root, so that no class fades away
 _LEAD = 1e-9
 
 

@@ -70,6 +70,8 @@ class _Grower:
         self.most_levels = max(2, int(self.ranking.level_counts.max(initial=0)) + 1)  # and missing
         check_limit("class weights", self.most_levels * self.width, "an attribute's levels")
         self.targets = np.empty(0) if target.discrete else np.array(self.table.y, np.float64)
+        attributes = self.table.schema.attributes
+        self.rounding = np.array([2e-7 if each.precision == 32 else 1e-12 for each in attributes])
         needs_logs = self.params.criterion == ENTROPY or not self.params.binary
         self.logs = log_table(len(self.table) + 1 if needs_logs else 1)
 
@@ -122,7 +124,9 @@ class _Grower:
         )
         by_row = np.empty(n_rows), np.empty(len(self.targets))
         classes = np.zeros(self.n_classes, np.uint32)
-        return Workspace(self.targets, self.sizes, self.logs, *by_row, classes, np.empty(1), found)
+        return Workspace(
+            self.targets, self.sizes, self.rounding, self.logs, *by_row, classes, np.empty(1), found
+        )
 
 
 def _stitch(root: "Future[Piece]") -> Tree:

@@ -55,14 +55,14 @@ def count_levels(stats: NodeStats, column: np.ndarray, levels: LevelStats) -> in
 @step
 def multiway(
     stats: NodeStats, known: KnownRows, levels: LevelStats, min_leaf_size: float
-) -> tuple[float, float]:
-    """The gain and split information of a branch per level; -inf unless two are large enough."""
+) -> tuple[float, float, int]:
+    """Gain (-inf unless two branches are large enough), split information and count of levels."""
     gain = counts_impurity(stats, known.class_counts, known.weight)
     information = c_log_c(stats, stats.weight) - c_log_c(stats, stats.weight - known.weight)
-    large_enough = 0
-    for level in range(count_levels(stats, known.column, levels)):
+    large_enough, count = 0, count_levels(stats, known.column, levels)
+    for level in range(count):
         weight = levels.weights[level]
         gain -= counts_impurity(stats, levels.class_counts[level], weight)
         information -= c_log_c(stats, weight)
         large_enough += levels.sizes[level] >= min_leaf_size - TOLERANCE
-    return gain if large_enough >= 2 else -np.inf, information
+    return gain if large_enough >= 2 else -np.inf, information, count

@@ -35,12 +35,12 @@ from occamtree.trees.tree import (
 DONE, PAUSED, NEEDS_ROOM, NEEDS_NODES, CAN_SHARE = range(5)
 
 _NEGLIGIBLE = 1e-4  # of an average row's weight; lighter rows do not make a node impure
-_MIDPOINT_ROUNDING = 1e-12
 
 
 class Workspace(NamedTuple):
     targets: np.ndarray  # by row, for regression
     sizes: np.ndarray  # see `NodeStats`
+    rounding: np.ndarray  # by attribute, the relative error that a midpoint may have
     logs: np.ndarray
     weights: np.ndarray  # by row; the fields from here on are one thread's scratch
     residuals: np.ndarray
@@ -137,7 +137,9 @@ def _split(
     if not ranking.nominal[best]:
         cut, above = rank_of(column[found.cuts[best] - 1]), rank_of(column[found.cuts[best]])
         node.kind, node.arity, missing = CUT, 2, found.missing[best]
-        node.threshold = _threshold(ranking, best, cut, above, params.midpoints)
+        node.threshold = _threshold(
+            ranking, best, cut, above, params.midpoints, work.rounding[best]
+        )
     elif params.binary:
         known = tested_rows(params, stats, class_counts, column, found.known_counts)
         node.kind, node.arity, node.subset, missing = SUBSET, 2, used[1], 1
@@ -148,7 +150,7 @@ def _split(
         used[1] += node.subset_size
     else:
         missing = ranking.level_counts[best]
-        node.kind, node.arity = LEVELS, missing + (has_missing and missing > params.max_shared)
+        node.kind, node.arity = LEVELS, missing + (has_missing and missing > params.max_levels)
     if not params.share_missing or (node.kind == LEVELS and node.arity > missing):
         node.on_missing, node.missing = LEARNED if has_missing else HEAVIER, missing
     node.attribute, node.child = best, used[0]
@@ -215,12 +217,15 @@ def _describe_targets(
 
 
 @inline
-def _threshold(ranking: Ranking, attribute: int, below: int, above: int, midway: bool) -> float:
+def _threshold(
+    ranking: Ranking, attribute: int, below: int, above: int, midway: bool, rounding: float
+) -> float:
     """The midpoint of a cut, or the greatest training value that is not above it."""
     if above == MISSING:
         return ANY_VALUE
-    middle = midpoint(value_at(ranking, attribute, below), value_at(ranking, attribute, above))
+    low, high = value_at(ranking, attribute, below), value_at(ranking, attribute, above)
+    middle = midpoint(low, high)
     if midway:
         return middle
-    most = middle + _MIDPOINT_ROUNDING * abs(middle)
+    most = middle + rounding * max(abs(low), abs(high))
     return value_at(ranking, attribute, rank_at_most(ranking, attribute, most, below, above)) + 0.0

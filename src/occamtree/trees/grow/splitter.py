@@ -39,8 +39,8 @@ class GrowthParams(NamedTuple):
     c45_min_split: bool = False  # a cut needs a positive gain, and up to 25 rows on each side
     many_levels: float = np.inf  # attributes with this many are left out of the average gain
     share_missing: bool = True  # as C4.5 does; otherwise missing values take one branch
-    max_shared: int = sys.maxsize  # with more levels, missing values get a branch of their own
-    level_penalty: bool = False  # subtract the gain that many levels would give by chance
+    max_levels: int = 0  # past this, missing values get a branch of a multiway test to themselves,
+    level_penalty: bool = False  # and with this the gain that levels give by chance is subtracted
 
 
 class Candidates(NamedTuple):
@@ -79,19 +79,23 @@ def choose_attribute(
         known = tested_rows(params, stats, class_counts, column, found.known_counts)
         if known.size < 2 * params.min_leaf_size - TOLERANCE:
             continue
-        information = left = 0.0
+        information, left, count = 0.0, 0.0, 0
         if not ranking.nominal[attribute]:
             gain, left = _score_cuts(params, stats, known, to_beat, found, attribute)
         elif params.binary:
             gain, left, count = best_subset(
                 stats, known, found.levels, subset_scratch, params.min_leaf_size
             )
-            if params.level_penalty and count > _FREE_LEVELS:
-                # On noise, each further level explains about one row's impurity.
-                per_row = counts_impurity(stats, known.class_counts, known.weight) / known.size
-                gain -= (count - _FREE_LEVELS) * per_row
         else:
-            gain, information = multiway(stats, known, found.levels, params.min_leaf_size)
+            gain, information, count = multiway(stats, known, found.levels, params.min_leaf_size)
+        if (
+            params.level_penalty
+            and count > _FREE_LEVELS
+            and ranking.level_counts[attribute] > params.max_levels
+        ):
+            # On noise, each further level explains about one row's impurity.
+            per_row = counts_impurity(stats, known.class_counts, known.weight) / known.size
+            gain -= (count - _FREE_LEVELS + 2 * np.sqrt(count - _FREE_LEVELS)) * per_row
         if params.gain_ratio and left > 0:
             information = split_information(stats, known.weight, left)
         found.gains[attribute] = gain / stats.weight
