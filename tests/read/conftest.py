@@ -1,4 +1,7 @@
 import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from occamtree import read_table
@@ -39,3 +42,25 @@ def workbook(tmp_path):
         return tmp_path / "t.xlsx"
 
     return save
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    def save(columns, **options):
+        pq.write_table(pa.table(columns), tmp_path / "t.parquet", **options)
+        return tmp_path / "t.parquet"
+
+    return save
+
+
+@pytest.fixture
+def column(read):
+    """Read cells as column x: its values, with None for missing, and the notes."""
+
+    def read_column(cells, delimiter=",", **options):
+        rows = "".join(f'{row}{delimiter}"{cell}"\n' for row, cell in enumerate(cells))
+        frame = read(f"id{delimiter}x\n{rows}", **options)
+        values = [None if pd.isna(value) else value for value in frame["x"]]
+        return values, " ".join(frame.attrs["notes"])
+
+    return read_column

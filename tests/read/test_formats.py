@@ -3,7 +3,6 @@ from decimal import Decimal
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -38,15 +37,6 @@ colour: red, dark  blue,
    a\\,b.
 size: discrete 5
 """
-
-
-@pytest.fixture
-def parquet(tmp_path):
-    def save(columns):
-        pq.write_table(pa.table(columns), tmp_path / "t.parquet")
-        return tmp_path / "t.parquet"
-
-    return save
 
 
 def test_workbook_and_parquet_give_the_table_of_the_csv(read, workbook, parquet):
@@ -95,7 +85,7 @@ def test_parquet_types(parquet):
         }
     )
     frame = read_table(path, ignore=["nested"])
-    assert frame.iloc[0].tolist() == [0.1, "2", 1, pd.Timestamp("2024-01-31")]
+    assert frame.iloc[0].tolist() == [0.1, "2", 1, pd.Timestamp("2024-01-31", tz="UTC")]
     with pytest.raises(InputError, match="'nested' holds list"):
         read_table(path)
 

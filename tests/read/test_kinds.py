@@ -5,19 +5,6 @@ from occamtree.data.read.columns import find_column
 from occamtree.errors import InputError
 
 
-@pytest.fixture
-def column(read):
-    """Read cells as column x: its values, with None for missing, and the notes."""
-
-    def read_column(cells, delimiter=",", **options):
-        rows = "".join(f'{row}{delimiter}"{cell}"\n' for row, cell in enumerate(cells))
-        frame = read(f"id{delimiter}x\n{rows}", **options)
-        values = [None if pd.isna(value) else value for value in frame["x"]]
-        return values, " ".join(frame.attrs["notes"])
-
-    return read_column
-
-
 @pytest.mark.parametrize(
     ("cells", "numbers"),
     [
@@ -124,7 +111,6 @@ def test_levels_are_sorted_as_text(read):
             for cell in ("2024-01-31", "31/01/2024", "1/31/24", "31.01.2024", "2024/1/31")
         ],
         *[(cell, {}) for cell in ("31-Jan-24", "January 31, 2024", "1/31/2024 12:00 AM")],
-        ("2024-01-31T01:00:00+01:00", {}),
         ("45322", {"dates": ["x"]}),
         ("20240131", {"dates": ["x"]}),
         ("31 of 01, 2024", {"date_format": "%d of %m, %Y"}),

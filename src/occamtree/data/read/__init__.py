@@ -1,7 +1,7 @@
 """Read a file as a typed table."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from occamtree.data.companions import companions
 from occamtree.data.read.frame import typed_frame
-from occamtree.data.read.options import Options, as_texts
+from occamtree.data.read.options import Options, as_spellings, as_texts
 from occamtree.errors import InputError
 from occamtree.files import PathLike
 
@@ -26,16 +26,20 @@ def read_table(
     dates: Iterable[str] = (),
     ignore: Iterable[str] = (),
     only: Iterable[str] | None = None,
+    optional: Iterable[str] = (),
+    header_rows: int | None = None,
     missing_values: Iterable[object] | None = None,
     sheet: str | int | None = None,
     date_format: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    spellings: Mapping[str, Mapping[str, str]] | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, Excel, Parquet, ARFF or C4.5 files as numbers, categories and dates.
+    """Read CSV, TSV, Excel, Parquet, ARFF or C4.5 files as numbers, categories, dates and times.
 
     `attrs["notes"]` of the result lists what the reader decided, and `attrs["target"]` names
-    the target if the format declares one. What is ambiguous raises `InputError`.
+    the target if the format declares one. `attrs["spellings"]`, if present, says how columns
+    wrote their numbers and dates. What is ambiguous raises `InputError`.
 
     Parameters
     ----------
@@ -43,11 +47,14 @@ def read_table(
     discrete, continuous, dates : columns whose kind is given, not inferred.
     ignore : columns to drop unread.
     only : the columns to read; all others are dropped unread.
+    optional : names in `only`, `discrete`, `continuous` or `dates` that the file may lack.
+    header_rows : how many rows make the header; 1 says that the second row is data.
     missing_values : further spellings of a missing value, such as -999.
     sheet : a workbook's sheet, by name or by position from 1.
     date_format : a `strptime` format, such as "%d/%m/%Y".
     decimal : "." or ",".
     encoding : needed for text that is neither Unicode nor Windows-1252.
+    spellings : `attrs["spellings"]` of an earlier table, to settle what is ambiguous in this one.
     """
     options = Options(
         names=None if names is None else as_texts(names),
@@ -56,11 +63,14 @@ def read_table(
         dates=as_texts(dates),
         ignore=as_texts(ignore),
         only=None if only is None else as_texts(only),
+        optional=as_texts(optional),
+        header_rows=header_rows,
         missing_values=as_texts(missing_values),
         sheet=sheet,
         date_format=date_format,
         decimal=decimal,
         encoding=encoding,
+        spellings=as_spellings(spellings),
     )
     file = Path(path).expanduser()
     try:

@@ -15,7 +15,7 @@ from occamtree.limits import check_limit
 
 
 def declared_levels(
-    cells: TextColumn, levels: list[str], given: np.ndarray, place: str
+    cells: TextColumn, levels: list[str], ordered: bool, given: np.ndarray, place: str
 ) -> pd.Categorical:
     """Categories exactly as the file declares them; `given` masks the caller's missing values."""
     check_limit("levels", len(levels), f"{place}, column {cells.name!r}")
@@ -26,7 +26,7 @@ def declared_levels(
     if cells.rows(stray):
         raise cells.error(stray, f"is not one of its declared levels, {listed(levels)}")
     codes[given] = -1
-    return pd.Categorical.from_codes(codes[cells.codes], pd.Index(levels, dtype="str"))
+    return pd.Categorical.from_codes(codes[cells.codes], pd.Index(levels, dtype="str"), ordered)
 
 
 def found_levels(cells: TextColumn, missing: np.ndarray, merge: bool, place: str) -> pd.Categorical:

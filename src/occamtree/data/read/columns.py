@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from occamtree.data.read.options import Options
@@ -28,9 +29,14 @@ def select(table: RawTable, options: Options) -> list[Column]:
     """The wanted columns in the file's order, with the kinds that the options give them."""
     known = dict.fromkeys(column.name for column in table.columns)
 
+    absent = set(map(name_key, options.optional))
+    if absent:
+        absent -= set(map(name_key, known))
+
     def find(names: Iterable[str]) -> list[str]:
         try:
-            return [name if name in known else find_column(name, known) for name in names]
+            present = (name for name in names if name_key(name) not in absent)
+            return [name if name in known else find_column(name, known) for name in present]
         except InputError as error:
             raise InputError(f"{table.place}: {error}") from None
 
@@ -49,4 +55,13 @@ def select(table: RawTable, options: Options) -> list[Column]:
                 f"{table.place}: {count} columns are called {name!r}; "
                 "rename them, or list the name under ignore"
             )
-    return [replace(column, kind=kinds.get(column.name, column.kind)) for column in columns]
+    remembered = {name: entry for name, entry in options.spellings.items() if name in known}
+    for name in options.spellings.keys() - known.keys():
+        with suppress(InputError):  # the file need not have every column of the earlier one
+            remembered.setdefault(find_column(name, known), options.spellings[name])
+    return [
+        replace(
+            each, kind=kinds.get(each.name, each.kind), remembered=remembered.get(each.name, {})
+        )
+        for each in columns
+    ]

@@ -1,11 +1,13 @@
 """Dates from text."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from occamtree.data.read.text_column import TextColumn, matches
+from occamtree.data.read.times import as_times
 from occamtree.errors import InputError
 
 UNIT = "datetime64[us]"
@@ -17,22 +19,70 @@ _MONTH_FIRST = ("%m %d %Y", "%m %d %y")
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S %f")
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
+_ZONED = r".*(?:T[0-9]+|:[0-9]{2})(?:[.,][0-9]+)? ?(?:Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)"
+_ORDERS = {"%d %m": "day first", "%m %d": "month first"}
 
 
-def parse_dates(cells: TextColumn, known: np.ndarray, date_format: str | None) -> np.ndarray:
+def fitting_format(cells: TextColumn, known: np.ndarray, date_format: str | None) -> str | None:
+    """`date_format` if every `known` text has it."""
+    with suppress(InputError):
+        if date_format and not np.isnat(_parse(_texts(cells, known), date_format)).any():
+            return date_format
+    return None
+
+
+def parse_dates(
+    cells: TextColumn, known: np.ndarray, date_format: str | None, usual_order: str | None
+) -> np.ndarray:
     """The date that each `known` text spells, or NaT. Times with a zone become UTC."""
-    texts = pd.Series(cells.texts.filter(known).to_pandas())
+    texts = _texts(cells, known)
     found = _parse(texts, date_format) if date_format else np.full(len(texts), "NaT", UNIT)
+    if date_format and not np.isnat(found).all():
+        cells.read_as |= _format_to_remember(date_format)
     # A workbook's own dates arrive in ISO form, whatever format its text has.
     iso = np.isnat(found) & texts.str.match(r"[0-9]{4}(-[0-9]{2}|$|[0-9]{4}$)").to_numpy()
-    found[iso] = _parse(texts[iso], _ISO)
+    found[iso] = _parse(texts[iso].str.replace(" ?(UTC|GMT)$", "Z", regex=True), _ISO)
     dates = np.full(len(known), "NaT", UNIT)
     dates[known] = found
     if date_format is None and (rest := known & np.isnat(dates)).any():
-        dates[rest] = _parse_local(cells, rest)
-    if matches(cells.texts, r".*:[0-9.]+ ?[+-][0-9:]{2,5}").any():
-        cells.notes.append(f"Converted the times in {cells.name!r} to UTC.")
+        dates[rest] = _parse_local(cells, rest, usual_order)
     return dates
+
+
+def date_column(
+    cells: TextColumn, known: np.ndarray, dates: np.ndarray
+) -> np.ndarray | pd.api.extensions.ExtensionArray:
+    """Each row's value from `parse_dates`, with a zone or without a day as the texts have it."""
+    values, date_format = dates[cells.codes], cells.read_as.get("format", "")
+    if date_format and not re.search("%[dmyYbBjUWVGcx]", date_format):
+        return as_times(values - values.astype("datetime64[D]"))
+    zoned = known & matches(cells.texts, _ZONED)
+    if "%z" in date_format.lower():
+        zoned[known] |= ~np.isnat(_parse(_texts(cells, known), date_format))
+    if not zoned.any():
+        return values
+    if (naive := known & ~zoned).any():
+        raise cells.error(
+            naive,
+            f"has no time zone, but {cells.spellings(zoned)[0]!r} has; "
+            "give a zone to every time or to none, or list the column under ignore",
+        )
+    if matches(cells.texts, r".*[+-][0-9:]{2,5}")[zoned].any():
+        cells.notes.append(f"Converted the times in {cells.name!r} to UTC.")
+    return pd.DatetimeIndex(values, tz="UTC").array
+
+
+def _texts(cells: TextColumn, mask: np.ndarray) -> pd.Series:
+    return pd.Series(cells.texts.filter(mask).to_pandas())
+
+
+def _format_to_remember(date_format: str) -> dict[str, str]:
+    """The order of day and month, and the whole format if the order is not enough."""
+    spaced = re.sub("[-/., ]+", " ", date_format)
+    entry = {"order": _ORDERS[spaced[:5]]} if spaced[:5] in _ORDERS else {}
+    if spaced not in (day + time for day in _DAY_FIRST + _MONTH_FIRST for time in _TIMES):
+        entry["format"] = date_format
+    return entry
 
 
 def _parse(texts: pd.Series, date_format: str) -> np.ndarray:
@@ -44,9 +94,9 @@ def _parse(texts: pd.Series, date_format: str) -> np.ndarray:
     return dates.dt.tz_localize(None).mask(texts.isin(["now", "today"])).to_numpy(UNIT, copy=True)
 
 
-def _parse_local(cells: TextColumn, mask: np.ndarray) -> np.ndarray:
+def _parse_local(cells: TextColumn, mask: np.ndarray, usual_order: str | None) -> np.ndarray:
     """Read the masked texts in the one order of day and month that fits most of them."""
-    written = pd.Series(cells.texts.filter(mask).to_pandas())
+    written = _texts(cells, mask)
     serial = written.str.fullmatch(r"[0-9]{5}(\.[0-9]+)?").to_numpy()
     if 2 * serial.sum() > len(serial):
         cells.notes.append(f"Read the numbers in {cells.name!r} as a spreadsheet's day numbers.")
@@ -54,19 +104,28 @@ def _parse_local(cells: TextColumn, mask: np.ndarray) -> np.ndarray:
         return _SERIAL_ZERO + np.rint(days * 86_400).astype("timedelta64[s]")
     texts = written.str.replace(r"[-/., ]+", " ", regex=True)
     day_first = _parse_any(texts, _DAY_FIRST + _UNAMBIGUOUS)
-    if written.str.match(r"[0-9]+\.").all():  # 01.02.2024 always has the day first
+    # 01.02.2024 has the day first, unless an earlier file was said not to.
+    if usual_order != "month first" and written.str.match(r"[0-9]+\.").all():
+        cells.read_as["order"] = "day first"
         return day_first
     month_first = _parse_any(texts, _MONTH_FIRST + _UNAMBIGUOUS)
     day_misses, month_misses = np.isnat(day_first).sum(), np.isnat(month_first).sum()
     differ = np.zeros_like(mask)
     differ[mask] = day_first.view(np.int64) != month_first.view(np.int64)
-    if day_misses == month_misses and differ.any():
+    if not differ.any():
+        return day_first
+    if day_misses != month_misses:
+        order = "day first" if day_misses < month_misses else "month first"
+    elif usual_order is not None and usual_order in _ORDERS.values():
+        order = usual_order
+    else:
         raise cells.error(
             differ,
             "could have the day or the month first; "
             "set a date format, such as '%d/%m/%Y' or '%m/%d/%Y'",
         )
-    return day_first if day_misses <= month_misses else month_first
+    cells.read_as["order"] = order
+    return day_first if order == "day first" else month_first
 
 
 def _parse_any(texts: pd.Series, days: tuple[str, ...]) -> np.ndarray:

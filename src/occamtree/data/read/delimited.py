@@ -52,7 +52,7 @@ def read(path: Path, options: Options) -> RawTable:
     )
     table = read_body(utf8, separator, header, path, _floats(head, header, options))
     table.notes, table.delimiter = notes + header.notes, delimiter
-    return tidy(table)
+    return tidy(table, options)
 
 
 def read_body(

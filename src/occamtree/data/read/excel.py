@@ -54,9 +54,8 @@ def read(path: Path, options: Options) -> RawTable:
     for position, column in enumerate(columns):
         if any(isinstance(value := row[position], float) and value % 1 for row in rows):
             column.decimal = mark
-    return tidy(
-        RawTable(place, columns, lambda row: f"{place} row {first + row}", notes + header.notes)
-    )
+    table = RawTable(place, columns, lambda row: f"{place} row {first + row}", notes + header.notes)
+    return tidy(table, options)
 
 
 def _unpacked_size(path: Path) -> int:

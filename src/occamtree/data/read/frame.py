@@ -15,6 +15,7 @@ from occamtree.data.read.numbers import narrowed, plain_numbers
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.text_column import TextColumn
+from occamtree.data.read.times import TIME_OF_DAY
 from occamtree.errors import InputError
 
 _THREADED_CELLS = 1_000_000
@@ -31,63 +32,94 @@ def typed_frame(table: RawTable, options: Options) -> pd.DataFrame:
     else:
         with ThreadPoolExecutor(pa.cpu_count()) as pool:
             results = list(pool.map(convert, columns))
-    data = {column.name: values for column, (values, _) in zip(columns, results, strict=True)}
+    data = {column.name: values for column, (values, _, _) in zip(columns, results, strict=True)}
     frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
-    frame.attrs["notes"] = table.notes + [note for _, notes in results for note in notes]
+    frame.attrs["notes"] = table.notes + [note for _, notes, _ in results for note in notes]
+    if spellings := {name: how for name, (_, _, how) in zip(data, results, strict=True) if how}:
+        frame.attrs["spellings"] = spellings
     if table.target in data:
         frame.attrs["target"] = table.target
     return frame
 
 
-def _typed(column: Column, table: RawTable, options: Options) -> tuple[Values, list[str]]:
-    """A column's values, and what was decided about them."""
+def _typed(
+    column: Column, table: RawTable, options: Options
+) -> tuple[Values, list[str], dict[str, str]]:
+    """A column's values, notes on what was decided, and its entry in attrs["spellings"]."""
     if column.kind == "text":
         raise InputError(
             f"{table.place}: column {column.name!r} is free text, which a tree cannot test; "
             "list it under ignore, or under discrete to make each text a level"
         )
     notes: list[str] = []
-    values: Values | None = _stored_values(column)
+    read_as: dict[str, str] = {}
+    values = _stored_values(column)
     if column.kind in (None, "continuous") and pa.types.is_string(column.cells.type):
         values = plain_numbers(column.cells, column.decimal or options.decimal)
     if values is None:
         cells = TextColumn(column.name, _as_text(column, table.place), table.locate)
-        values, notes = from_text(cells, column, table, options), cells.notes
-    if options.missing_values and isinstance(values, np.ndarray) and values.dtype.kind in "if":
+        values = from_text(cells, column, table, options)
+        notes, read_as = cells.notes, cells.read_as
+    if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
+        return values, notes, read_as
+    if options.missing_values:
         values = _without(values, options.missing_values)
+    if column.remembered.get("unit") == "%" and "unit" not in read_as:
+        _refuse_bare_numbers(values, column, table)
+    if options.decimal:
+        read_as["decimal"] = options.decimal
+    elif table.delimiter == ";" and len(table.columns) > 1 and not read_as:
+        # Among semicolons, a later 1.234 would be ambiguous.
+        read_as = {"decimal": "."} if np.modf(values[:1000])[0].any() else {}
     if column.kind is None and _may_be_days(values):
         notes.append(
             f"Read {column.name!r} as numbers; if they are a spreadsheet's dates, "
             "list it under dates."
         )
-    return values, notes
+    return values, notes, read_as
 
 
-def _may_be_days(values: Values) -> bool:
+def _refuse_bare_numbers(values: np.ndarray, column: Column, table: RawTable) -> None:
+    if len(rows := np.flatnonzero(np.abs(values) > 0)):  # 0 is 0% either way
+        number = float(values[rows[0]])
+        raise InputError(
+            f"{table.locate(int(rows[0]))}: {number:g} in column {column.name!r} could mean "
+            f"{number:g}% or {100 * number:g}%, since the column held percentages before; "
+            "write each with its % sign, as text if the file is not CSV"
+        )
+
+
+def _may_be_days(values: np.ndarray) -> bool:
     """Whether a column looks like dates that lost their format: day numbers of 2000 to 2039."""
-    if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
-        return False
     first = values[:1000][~np.isnan(values[:1000])]
     return (
         len(first) > 5 and first.min() >= 36_526 and first.max() <= 51_135 and not (first % 1).any()
     )
 
 
-def _stored_values(column: Column) -> np.ndarray | None:
-    """The values of a column that the file stores as numbers or dates."""
+def _stored_values(column: Column) -> Values | None:
+    """The values of a column that the file stores as numbers, dates or times."""
     cells, stored = column.cells, column.cells.type
     if column.kind in (None, "continuous"):
         if pa.types.is_signed_integer(stored) and not cells.null_count:
             return cells.to_numpy().astype(np.int64)
+        if pa.types.is_float32(stored):
+            return np.require(cells.to_numpy(), requirements="W")
         if pa.types.is_floating(stored):
             # Arrow's own memory is read-only, and a caller may edit the frame.
             return np.require(
                 narrowed(cells.to_numpy().astype(float, copy=False)), requirements="W"
             )
-    if column.kind in (None, "dates") and (
-        pa.types.is_timestamp(stored) or pa.types.is_date(stored)
-    ):
-        return cells.to_numpy().astype(UNIT)
+    if column.kind in (None, "dates"):
+        if pa.types.is_time(stored):
+            return pd.arrays.ArrowExtensionArray(cells.cast(TIME_OF_DAY, safe=False))
+        if pa.types.is_timestamp(stored) and stored.tz:
+            utc = pd.DatetimeIndex(cells.to_numpy().astype(UNIT), tz="UTC")
+            with suppress(KeyError):  # a zone that this computer does not know
+                return utc.tz_convert(stored.tz).array
+            return utc.array
+        if pa.types.is_timestamp(stored) or pa.types.is_date(stored):
+            return cells.to_numpy().astype(UNIT)
     return None
 
 
@@ -114,5 +146,5 @@ def _without(values: np.ndarray, missing_values: tuple[str, ...]) -> np.ndarray:
     for text in missing_values:
         with suppress(ValueError):
             numbers.append(float(text))
-    missing = np.isin(values, numbers)
+    missing = np.isin(values, np.array(numbers, np.result_type(values, np.float32)))
     return np.where(missing, np.nan, values) if missing.any() else values

@@ -1,4 +1,4 @@
-"""Decide whether a column of text holds numbers, dates or categories."""
+"""Decide whether a column of text holds numbers, dates, times or categories."""
 
 from typing import TypeAlias
 
@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from occamtree.data.read.categories import declared_levels, found_levels
-from occamtree.data.read.dates import parse_dates
-from occamtree.data.read.numbers import Numbers
+from occamtree.data.read.choices import may_be_choices
+from occamtree.data.read.dates import date_column, fitting_format, parse_dates
+from occamtree.data.read.numbers import Numbers, shown_decimal
 from occamtree.data.read.options import Options
 from occamtree.data.read.patterns import (
     ALWAYS_MISSING,
@@ -18,9 +19,10 @@ from occamtree.data.read.patterns import (
 )
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.text_column import TextColumn, matches
+from occamtree.data.read.times import as_times, parse_times
 from occamtree.errors import listed
 
-Values: TypeAlias = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 
 _FEW = 10  # distinct numbers; more than this are measurements rather than labels
 _CURE = "correct it, list it under missing values, or list the column under discrete"
@@ -31,7 +33,7 @@ def from_text(cells: TextColumn, column: Column, table: RawTable, options: Optio
     blank = given | cells.exactly(ALWAYS_MISSING)
     if column.kind == "discrete":
         if column.levels is not None:
-            return declared_levels(cells, column.levels, given, table.place)
+            return declared_levels(cells, column.levels, column.ordered, given, table.place)
         return found_levels(cells, blank, merge=False, place=table.place)
 
     missing = blank | cells.among(PLACEHOLDERS)
@@ -54,8 +56,8 @@ def from_text(cells: TextColumn, column: Column, table: RawTable, options: Optio
 
 def _numbers_or_dates(
     cells: TextColumn, missing: np.ndarray, column: Column, table: RawTable, options: Options
-) -> np.ndarray | None:
-    """The column as numbers or dates, or None if it holds categories."""
+) -> Values | None:
+    """The column as numbers, dates or times, or None if it holds categories."""
     known = ~missing & (cells.counts > 0)
     if column.kind is None and not known.any():
         if cells.rows(~cells.among(MISSING) & ~cells.exactly(options.missing_values)):
@@ -64,27 +66,71 @@ def _numbers_or_dates(
         return np.full(len(cells.codes), np.nan)
     if column.kind is None and not matches(cells.lower, "(?s).*[0-9].*|[+-]?inf")[known].any():
         return None
-    date_format = column.date_format or options.date_format
-    if column.kind == "dates":
-        return _dates(cells, known, parse_dates(cells, known, date_format))
+    if column.kind != "dates":
+        decimal, usual = column.decimal or options.decimal, column.remembered.get("decimal")
+        numbers = Numbers.find(cells, decimal, usual if usual in (".", ",") else None)
+        if not (column.kind or decimal) and _are_choices(cells, known, usual, table):
+            return None
+        if column.kind == "continuous" or _are_numbers(cells, numbers, known):
+            if (words := known & ~numbers.valid).any():
+                raise cells.error(words, f"is not a number; {_CURE}")
+            return numbers.values(missing, table)
 
-    numbers = Numbers.find(cells, column.decimal or options.decimal)
-    words = known & ~numbers.valid
-    if column.kind == "continuous" or _are_numbers(cells, numbers, known):
-        if words.any():
-            raise cells.error(words, f"is not a number; {_CURE}")
-        return numbers.values(missing, table)
+    date_format = column.date_format or options.date_format
+    date_format = date_format or fitting_format(cells, known, column.remembered.get("format"))
+    times = parse_times(cells, known)
+    timed = not np.isnat(times).all() and not fitting_format(cells, known, date_format)
+    if timed and _are_times(cells, known, known & np.isnat(times), column.kind):
+        return as_times(times[cells.codes])
     date_like = 2 * cells.rows(known & matches(cells.texts, DATE_PATTERN)) > cells.rows(known)
-    if date_like or date_format:
-        dates = parse_dates(cells, known, date_format)
-        dated = words & ~np.isnat(dates)
-        if 2 * cells.rows(dated) > cells.rows(known):
-            return _dates(cells, known, dates)
+    if column.kind or date_like or date_format:
+        dates = parse_dates(cells, known, date_format, column.remembered.get("order"))
+        stray = known & np.isnat(dates)
+        if column.kind or 2 * cells.rows(known & ~stray & ~numbers.valid) > cells.rows(known):
+            if stray.any():
+                raise cells.error(stray, f"is not a date; set a date format that fits, {_CURE}")
+            return date_column(cells, known, dates)
+        cells.read_as.clear()
         if date_like:
             cells.notes.append(
                 f"Read {cells.name!r} as discrete; if it holds dates, set a date format that fits."
             )
     return None
+
+
+def _are_choices(cells: TextColumn, known: np.ndarray, usual: str | None, table: RawTable) -> bool:
+    """Whether cells such as 1,2 list several choices, and are not numbers."""
+    lists = known & matches(cells.texts, "[0-9]{1,2}(,[0-9]{1,2})+")
+    if not lists.any() or not may_be_choices(cells.spellings(known), table.delimiter):
+        return False
+    if not matches(cells.texts, ".*,.*,.*")[lists].any():
+        decimal = usual if usual in (".", ",") else shown_decimal(table)
+        if decimal == ",":
+            return False
+        if decimal is None:
+            raise cells.error(
+                lists,
+                "could be a list of choices or have a decimal comma; "
+                "list the column under discrete, or set decimal to ','",
+            )
+    cells.notes.append(f"Read {cells.name!r} as discrete because its cells list several choices.")
+    return True
+
+
+def _are_times(cells: TextColumn, known: np.ndarray, others: np.ndarray, kind: str | None) -> bool:
+    """Whether a column is one of times of day. A few words among them are a mistake."""
+    if not others.any():
+        return True
+    if 2 * cells.rows(others) >= cells.rows(known):
+        return False
+    # Elapsed times such as 25:30 and ratios such as 16:9 are no slips of the pen.
+    if kind or (others.sum() <= 2 and not matches(cells.texts, "-?[0-9]+:[0-9:.]+")[others].any()):
+        raise cells.error(others, f"is not a time of day; {_CURE}")
+    cells.notes.append(
+        f"Read {cells.name!r} as discrete because it has {listed(cells.spellings(others), 3)} "
+        "among its times of day."
+    )
+    return False
 
 
 def _are_numbers(cells: TextColumn, numbers: Numbers, known: np.ndarray) -> bool:
@@ -112,9 +158,3 @@ def _are_numbers(cells: TextColumn, numbers: Numbers, known: np.ndarray) -> bool
         "among its numbers."
     )
     return False
-
-
-def _dates(cells: TextColumn, known: np.ndarray, dates: np.ndarray) -> np.ndarray:
-    if (stray := known & np.isnat(dates)).any():
-        raise cells.error(stray, f"is not a date; set a date format that fits, {_CURE}")
-    return dates[cells.codes]

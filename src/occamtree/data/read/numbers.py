@@ -9,10 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from occamtree.data.read.choices import may_be_choices
 from occamtree.data.read.patterns import (
     ALWAYS_MISSING,
     AMBIGUOUS,
     GROUP_MARKS,
+    PLACEHOLDERS,
     SPACES,
     UNITS,
     number_pattern,
@@ -76,15 +78,15 @@ def _look_like_codes(texts: pa.Array) -> pa.Array:
     )
 
 
-def file_decimal(table: RawTable) -> str | None:
-    """The decimal mark that a file's other numbers show, for a column that fits both."""
-    if table.delimiter == ",":
-        return "."
+def shown_decimal(table: RawTable) -> str | None:
+    """The decimal mark that a file's other numbers show, for a column that does not."""
     seen = set()
     for column in table.columns:
         cells = column.cells[:_EVIDENCE_ROWS]
         if column.decimal is None:
             texts = [text.strip() for text in cells.cast(pa.large_string()).to_pylist() if text]
+            if may_be_choices({t for t in texts if t.lower() not in PLACEHOLDERS}, table.delimiter):
+                continue
             point, comma = (
                 sum(re.fullmatch(_PATTERNS[mark], text) is not None for text in texts)
                 for mark in ".,"
@@ -105,14 +107,15 @@ class Numbers:
     valid: np.ndarray  # which texts are numbers
 
     @classmethod
-    def find(cls, cells: TextColumn, decimal: str | None) -> "Numbers":
+    def find(cls, cells: TextColumn, decimal: str | None, usual: str | None = None) -> "Numbers":
+        """`decimal` is the only mark allowed, and `usual` the one to take if both fit."""
         if not matches(cells.lower, "[^a-df-z]*[0-9][^a-df-z]*|.*inf.*").any():  # all are words
             return cls(cells, cells.texts, "", ".", np.zeros(len(cells.texts), bool))
         bare, unit, same_unit = _without_unit(cells)
         fits = {mark: matches(bare, _PATTERNS[mark]) & same_unit for mark in decimal or ".,"}
         best = max(fits, key=lambda mark: cells.rows(fits[mark]))
         undecided = decimal is None and (fits["."] == fits[","]).all()
-        return cls(cells, bare, unit, None if undecided else best, fits[best])
+        return cls(cells, bare, unit, usual if undecided else best, fits[best])
 
     def are_codes(self) -> bool:
         """Whether all are unsigned and whole, and some are zero-padded or too long to hold."""
@@ -127,6 +130,7 @@ class Numbers:
             texts = self._standard(texts, known, table)
         if self.unit == "%":
             texts = pc.replace_substring_regex(texts, "^([^eE]*[0-9.])$", r"\1e-2")
+            self.cells.read_as["unit"] = "%"
             self.cells.notes.append(f"Read the percentages in {self.cells.name!r} as fractions.")
         distinct = np.full(len(known), np.nan)
         distinct[known] = texts.cast(pa.float64()).to_numpy()
@@ -140,6 +144,10 @@ class Numbers:
     def _standard(self, texts: pa.Array, known: np.ndarray, table: RawTable) -> pa.Array:
         """`texts` with a decimal point and no grouping."""
         decimal = self.decimal or self._infer_decimal(known, table)
+        # A point alone is worth remembering only where it could have been a separator.
+        has_commas, has_points = (pc.any(pc.match_substring(texts, mark)).as_py() for mark in ",.")
+        if has_commas or (has_points and decimal == ","):
+            self.cells.read_as["decimal"] = decimal
         grouping = "[" + GROUP_MARKS + ("," if decimal == "." else ".") + "]"
         texts = pc.replace_substring_regex(texts, grouping, "")
         return pc.replace_substring(texts, ",", ".") if decimal == "," else texts
@@ -149,7 +157,7 @@ class Numbers:
         points, commas = (known & as_mask(pc.match_substring(self.bare, mark)) for mark in ".,")
         if not (points | commas).any():
             return "."
-        decimal = file_decimal(table)
+        decimal = "." if table.delimiter == "," else shown_decimal(table)
         if decimal is None and (commas.any() or table.delimiter == ";"):
             raise self.cells.error(
                 points | commas,

@@ -38,10 +38,17 @@ _DAYS = (
 )
 DATE_PATTERN = rf"(?:{'|'.join(_DAYS)})(?:,?[T ][0-9]{{1,2}}:[0-9]{{2}}.*)?"
 
+_MINUTES = r":[0-5][0-9](?::[0-5][0-9](?:[.,][0-9]+)?)?"
+TIME_PATTERN = (
+    rf"(?:[01]?[0-9]|2[0-3]){_MINUTES}"
+    rf"|(?:0?[0-9]|1[0-2])(?:{_MINUTES})?[{SPACES}]?[AaPp]\.?[Mm]\.?"
+)
+
 # Like 1.234, whose point may be a decimal mark or a thousands separator.
 AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 _NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
+_TIME = re.compile(TIME_PATTERN)
 _VALUE = re.compile(
     rf"[-(\N{{MINUS SIGN}}]?[{UNITS}]? ?{_NUMBER}\s?[{UNITS}]?[-)]?|{DATE_PATTERN}|(?i:true|false)"
 )
@@ -50,3 +57,8 @@ _VALUE = re.compile(
 def is_value(cell: str) -> bool:
     """Whether a trimmed cell looks like a number, date or boolean, rather than a word."""
     return _VALUE.fullmatch(cell) is not None
+
+
+def is_value_or_time(cell: str) -> bool:
+    """`is_value` leaves times out because, as in a timetable, they can be column names."""
+    return is_value(cell) or _TIME.fullmatch(cell) is not None

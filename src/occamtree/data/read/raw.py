@@ -21,6 +21,8 @@ class Column:
     levels: list[str] | None = None  # as declared
     decimal: str | None = None  # the decimal mark, if the format settles it
     date_format: str | None = None  # as declared
+    ordered: bool = False  # whether the declared levels have an order
+    remembered: dict[str, str] = field(default_factory=dict)  # its entry in the option `spellings`
 
 
 @dataclass

@@ -27,6 +27,7 @@ class TextColumn:
         self.codes = encoded.indices.cast(pa.int32()).fill_null(absent).to_numpy()
         self.counts = np.bincount(self.codes, minlength=absent + 1)
         self.notes: list[str] = []
+        self.read_as: dict[str, str] = {}  # the column's entry in attrs["spellings"]
 
     def among(self, spellings: Collection[str]) -> np.ndarray:
         """The mask of texts that are one of the lower-case `spellings`, in any case."""

@@ -8,14 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.patterns import is_value
+from occamtree.data.read.options import Options
+from occamtree.data.read.patterns import PLACEHOLDERS, is_value
 from occamtree.data.read.raw import Column, RawTable
+from occamtree.data.read.totals import adds_up
 
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal):?")
 _FOOTER_ROWS = 10
 
 
-def tidy(table: RawTable) -> RawTable:
+def tidy(table: RawTable, options: Options) -> RawTable:
     """Drop blank rows, repeated headers, totals and footnotes; name or drop unnamed columns."""
     columns, notes = table.columns, list(table.notes)
     blank = _rows_where(columns, lambda column: "")
@@ -27,9 +29,16 @@ def tidy(table: RawTable) -> RawTable:
             drop = np.union1d(drop, repeats)
     keep = np.ones(len(columns[0].cells), bool)
     keep[drop] = False
-    for row, what in _footer(columns, np.flatnonzero(keep)[-_FOOTER_ROWS:], blank):
-        notes.append(f"Skipped {what} ({table.locate(row)}).")
+    for row in _footnotes(columns, np.flatnonzero(keep)[-_FOOTER_ROWS:].tolist(), blank):
+        notes.append(f"Skipped a footnote ({table.locate(row)}).")
         keep[row] = False
+    rows = np.flatnonzero(keep)
+    if len(rows) > 2 and (totalled := _totalled(columns, rows[-1])):
+        if adds_up(totalled, rows, table, options):
+            notes.append(f"Skipped a row of totals ({table.locate(rows[-1])}).")
+            keep[rows[-1]] = False
+        else:
+            notes.append(f"Kept {table.locate(rows[-1])}, which is not the sum of the rows above.")
 
     if len(inner := blank[blank < np.flatnonzero(keep).max(initial=0)]):
         notes.append(f"Skipped {len(inner):,} empty row(s), the first at {table.locate(inner[0])}.")
@@ -67,27 +76,25 @@ def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndar
     return rows
 
 
-def _footer(columns: list[Column], last: np.ndarray, blank: np.ndarray) -> list[tuple[int, str]]:
-    """Those of the `last` rows that are footnotes below a blank row, or totals."""
+def _filled(columns: list[Column], row: int) -> list[tuple[Column, str]]:
+    texts = ((each, str(each.cells[row]).strip()) for each in columns if each.cells[row].is_valid)
+    return [(column, text) for column, text in texts if text]
 
-    def filled(row: int) -> list[tuple[Column, str]]:
-        texts = (
-            (each, str(each.cells[row]).strip()) for each in columns if each.cells[row].is_valid
-        )
-        return [(column, text) for column, text in texts if text]
 
-    rows, found = last.tolist(), []
-    below_gap = [row for row in rows[1:] if row - 1 in blank]
-    if len(columns) > 2:
-        for start in below_gap:
-            tail = [filled(row) for row in rows if row >= start]
+def _footnotes(columns: list[Column], last: list[int], blank: np.ndarray) -> list[int]:
+    """Those of the `last` rows that are lone texts below a blank row."""
+    for at in range(1, len(last)):
+        if len(columns) > 2 and last[at] - 1 in blank:
+            tail = [_filled(columns, row) for row in last[at:]]
             if all(len(cells) == 1 and not is_value(cells[0][1]) for cells in tail):
-                found = [(row, "a footnote") for row in rows if row >= start]
-                rows = [row for row in rows if row < start]
-                break
-    if len(rows) > 2:
-        (column, label), *rest = filled(rows[-1])
-        numbers = rest and all(is_value(text) for _, text in rest)
-        if numbers and _TOTAL.fullmatch(label) and _equal(column.cells, label).sum() == 1:
-            found.insert(0, (rows[-1], "a row of totals"))
-    return found
+                return last[at:]
+    return []
+
+
+def _totalled(columns: list[Column], row: int) -> list[Column]:
+    """The columns that have a number in `row`, if it is labelled as a total and has no words."""
+    (column, label), *rest = _filled(columns, row)
+    if not _TOTAL.fullmatch(label) or _equal(column.cells, label).sum() > 1:
+        return []
+    rest = [(each, text) for each, text in rest if text.lower() not in PLACEHOLDERS]
+    return [each for each, _ in rest] if all(is_value(text) for _, text in rest) else []
