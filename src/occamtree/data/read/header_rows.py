@@ -57,11 +57,10 @@ def _continues(header: list[str], row: list[str], data: list[list[str]], options
     familiar = misfits = 0
     chances = []  # that a row of data has a new word in a column, by Good and Turing's estimate
     for name, cell, below in columns:
-        cells = list(filter(known, below))
-        if not known(cell) or len(cells) < 2:
-            continue
-        if is_value_or_time(cell) or cell in cells:
+        if is_value_or_time(cell) or (known(cell) and cell in below):
             familiar += 1
+            continue
+        if not known(cell) or len(cells := list(filter(known, below))) < 2:
             continue
         words = Counter(each for each in cells if not is_value_or_time(each))
         is_question = cell.endswith("?") and not any(word.endswith("?") for word in words)
