@@ -4,6 +4,7 @@ Compiled code allocates nothing: NumPy hands it every array. That lets Numba lea
 counting, which halves the time to compile and makes a call with many arrays cheap.
 """
 
+import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,7 @@ int64: Any = np.int64  # wrap a constant argument in this, or Numba compiles for
 
 WORK_PER_CALL = 20_000_000  # cells; then a long kernel returns to Python, which can see Ctrl-C
 
+_CACHE_ERRORS = OSError, EOFError, pickle.UnpicklingError, ValueError, RuntimeError
 _njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
@@ -43,8 +45,8 @@ def kernel(function: F) -> F:
         """A kernel raises nothing, so an error comes from its cache, before it has run."""
         try:
             return compiled(*arguments)
-        except Exception:
-            with suppress(Exception):
+        except _CACHE_ERRORS:
+            with suppress(*_CACHE_ERRORS):
                 if not compiled.signatures:  # else it was compiled, and only saving failed
                     compiled.recompile()  # empties the damaged cache
                 return compiled(*arguments)

@@ -306,16 +306,6 @@ def test_malformed_spellings_are_ignored(column, spellings):
     assert column(["31/01/2024"], spellings=spellings)[0] == [datetime(2024, 1, 31)]
 
 
-def test_optional_columns_may_be_absent(read):
-    options = {"only": ["a", "b", "c", "d"], "discrete": ["A", "b"], "dates": ["c"]}
-    frame = read("a,z\n1,2\n", optional=["a", "B", "c", "d"], **options)
-    assert frame.to_dict("list") == {"a": ["1"]}
-    assert read("a,z\n1,2\n", only=["b"], optional=["b"]).shape == (1, 0)
-    assert list(read("a,z\na,z\nb,z\na,y\n", only=["a", "b"], optional=["b"])) == ["a"]
-    with pytest.raises(InputError, match="no column 'd'"):
-        read("a,z\n1,2\n", optional=["b", "c"], **options)
-
-
 @pytest.mark.parametrize("quote", ["", '"'])
 @pytest.mark.parametrize("rows_above", [0, 200])
 def test_a_cell_of_a_megabyte_is_read(read, quote, rows_above):

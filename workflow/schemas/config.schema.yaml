@@ -53,7 +53,7 @@ $defs:
       folds: {$ref: "#/$defs/folds"}
       splitter: {$ref: "#/$defs/splitter"}
       group: {$ref: "#/$defs/text"}
-      header_rows: {type: integer, minimum: 1}
+      header_rows: {type: integer, minimum: 0}
       models: {$ref: "#/$defs/names"}
       note: {$ref: "#/$defs/text"}
       credit: {$ref: "#/$defs/text"}

@@ -99,9 +99,11 @@ class Model(Predictor):
 
     def probabilities(self, cells: np.ndarray) -> np.ndarray:
         if not self.parameters.get("smoothing"):
-            return route.predict_values(self.tree, cells, classify=True)
+            return route.predict_values(self.tree, cells, classify=True).clip(max=1)
         found, shared = route.mix(self.tree, cells, self._smoothed)
-        found[shared] = led_by(found[shared], route.predict_classes(self.tree, cells[shared]))
+        found[shared] = led_by(
+            found[shared].clip(max=1), route.predict_classes(self.tree, cells[shared])
+        )
         return found
 
     @property

@@ -26,7 +26,6 @@ def read_table(
     dates: Iterable[str] = (),
     ignore: Iterable[str] = (),
     only: Iterable[str] | None = None,
-    optional: Iterable[str] = (),
     header_rows: int | None = None,
     missing_values: Iterable[object] | None = None,
     sheet: str | int | None = None,
@@ -47,7 +46,6 @@ def read_table(
     discrete, continuous, dates : columns whose kind is given, not inferred.
     ignore : columns to drop unread.
     only : the columns to read; all others are dropped unread.
-    optional : names in `only`, `discrete`, `continuous` or `dates` that the file may lack.
     header_rows : how many rows make the header; 1 says that the second row is data.
     missing_values : further spellings of a missing value, such as -999.
     sheet : a workbook's sheet, by name or by position from 1.
@@ -63,7 +61,6 @@ def read_table(
         dates=as_texts(dates),
         ignore=as_texts(ignore),
         only=None if only is None else as_texts(only),
-        optional=as_texts(optional),
         header_rows=header_rows,
         missing_values=as_texts(missing_values),
         sheet=sheet,

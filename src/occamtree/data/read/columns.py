@@ -29,14 +29,9 @@ def select(table: RawTable, options: Options) -> list[Column]:
     """The wanted columns in the file's order, with the kinds that the options give them."""
     known = dict.fromkeys(column.name for column in table.columns)
 
-    absent = set(map(name_key, options.optional))
-    if absent:
-        absent -= set(map(name_key, known))
-
     def find(names: Iterable[str]) -> list[str]:
         try:
-            present = (name for name in names if name_key(name) not in absent)
-            return [name if name in known else find_column(name, known) for name in present]
+            return [name if name in known else find_column(name, known) for name in names]
         except InputError as error:
             raise InputError(f"{table.place}: {error}") from None
 

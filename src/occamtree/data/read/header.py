@@ -123,8 +123,7 @@ class _Sample:
             # A row that holds all the column names in the options must be the header.
             top = self.first_untitled() if at is None else at
             asked = {*(options.only or ()), *options.discrete, *options.continuous, *options.dates}
-            keys, found = set(map(name_key, asked)), set(map(name_key, self.rows[top]))
-            if keys & found and keys - found <= set(map(name_key, options.optional)):
+            if asked and set(map(name_key, asked)) <= set(map(name_key, self.rows[top])):
                 return top, True
         return at, sure
 

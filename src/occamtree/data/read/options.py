@@ -16,7 +16,6 @@ class Options:
     dates: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     only: tuple[str, ...] | None = None
-    optional: tuple[str, ...] = ()
     header_rows: int | None = None
     missing_values: tuple[str, ...] = ()
     sheet: str | int | None = None
