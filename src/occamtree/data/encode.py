@@ -25,7 +25,7 @@ def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
         raise InputError(f"more than one column is named {listed(twice)}; rename them")
-    if _all_doubles(frame):
+    if all_doubles(frame):
         return tuple(Attribute(str(name)) for name in frame), frame.to_numpy()
     X = np.empty(frame.shape, order="F")
     attributes = []
@@ -63,8 +63,6 @@ def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
 
 def encode_as(attributes: Sequence[Attribute], frame: pd.DataFrame) -> np.ndarray:
     """The matrix of new rows, whose columns are in the attributes' order."""
-    if _all_doubles(frame) and all(a.kind == "number" for a in attributes):
-        return frame.to_numpy()
     X = np.empty(frame.shape, order="F")
     for position, (_, column) in enumerate(frame.items()):
         X[:, position] = _cells(attributes[position], column)
@@ -118,7 +116,7 @@ def as_decimals(singles: np.ndarray) -> np.ndarray:
     return pa.array(singles.astype(np.float32)).cast(pa.string()).cast(pa.float64()).to_numpy()
 
 
-def _all_doubles(frame: pd.DataFrame) -> bool:
+def all_doubles(frame: pd.DataFrame) -> bool:
     return all(dtype == np.float64 for dtype in frame.dtypes.to_numpy())
 
 

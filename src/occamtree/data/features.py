@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from occamtree.data.encode import as_decimals, encode, encode_as, is_single
+from occamtree.data.encode import all_doubles, as_decimals, encode, encode_as, is_single
 from occamtree.data.table import Attribute, Schema
 from occamtree.errors import InputError, listed
 
@@ -40,7 +40,7 @@ def as_matrix_or_frame(X: Any) -> np.ndarray | pd.DataFrame:
 
 
 def has_names(X: np.ndarray | pd.DataFrame) -> bool:
-    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
+    return isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns.tolist())
 
 
 def encode_features(X: np.ndarray | pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
@@ -60,14 +60,16 @@ def matrix_for(
     if isinstance(X, pd.DataFrame):
         names, by_label = [each.name for each in attributes], named and has_names(X)
         X = _with_text_names(X)
-        X = by_name(X, names) if by_label or set(X.columns) == set(names) else X
+        X = by_name(X, names) if by_label or set(X.columns.tolist()) == set(names) else X
     if X.shape[1] != len(attributes):
         raise InputError(
             f"X has {X.shape[1]} features, "
             f"but {owner} is expecting {len(attributes)} features as input"
         )
-    if isinstance(X, np.ndarray) and X.dtype == np.float64 and schema.all_doubles:
-        return X
+    if schema.all_doubles and (
+        X.dtype == np.float64 if isinstance(X, np.ndarray) else all_doubles(X)
+    ):
+        return X if isinstance(X, np.ndarray) else X.to_numpy()
     return cells_of(attributes, pd.DataFrame(X, copy=False), to_route)
 
 
@@ -98,8 +100,9 @@ def cells_of(
 
 
 def _with_text_names(X: pd.DataFrame) -> pd.DataFrame:
-    names = [name if isinstance(name, str) else f"x{name}" for name in X.columns.tolist()]
-    return X if names == X.columns.tolist() else X.set_axis(names, axis=1)
+    labels = X.columns.tolist()
+    names = [name if isinstance(name, str) else f"x{name}" for name in labels]
+    return X if names == labels else X.set_axis(names, axis=1)
 
 
 def by_name(frame: Any, names: list[str]) -> pd.DataFrame:

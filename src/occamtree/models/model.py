@@ -101,9 +101,9 @@ class Model(Predictor):
         if not self.parameters.get("smoothing"):
             return route.predict_values(self.tree, cells, classify=True).clip(max=1)
         found, shared = route.mix(self.tree, cells, self._smoothed)
-        found[shared] = led_by(
-            found[shared].clip(max=1), route.predict_classes(self.tree, cells[shared])
-        )
+        if len(shared):
+            classes = route.predict_classes(self.tree, cells[shared])
+            found[shared] = led_by(found[shared].clip(max=1), classes)
         return found
 
     @property

@@ -32,6 +32,7 @@ def render(model: Predictor) -> str:
 
 def _quoted(text: str) -> str:
     """Graphviz reads backslashes and entities even in quotes, and limits a string to 16 kB."""
-    lines = [text] if len(text) <= _LINE else textwrap.wrap(text, _LINE, break_on_hyphens=False)
-    escaped = (x.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for x in lines)
-    return '"' + '\\n" + "'.join(escaped) + '"'
+    if len(text) > _LINE:
+        *lines, last = map(_quoted, textwrap.wrap(text, _LINE, break_on_hyphens=False) or [""])
+        return "".join(f'{line} + "\\n" + ' for line in lines) + last
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
