@@ -2,7 +2,8 @@
 force-use-threads: true
 scheduler: greedy
 cores: all
-max-jobs-per-timespan: 10000/1s
+# No limit in effect. The scheduler wakes once in each timespan for every job that has run.
+max-jobs-per-timespan: 1000000/1m
 # These override a user's own profile, under which Snakemake could miss a change.
 rerun-triggers: [code, input, mtime, params, software-env]
 rerun-incomplete: true

@@ -1,5 +1,4 @@
 import sys
-import threading
 from pathlib import Path
 
 from occamtree.errors import InputError
@@ -29,13 +28,6 @@ wildcard_constraints:
     model="[^/]+",
     rows="[a-z]+",
     chunk=r"\d+-\d+",
-
-
-onsuccess:
-    # The scheduler's limit on jobs per second leaves timers that would delay the exit by a second.
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
 
 
 def code(stage, *plugins):

@@ -13,8 +13,6 @@ rule serialize:
         texts=TEXTS,
     log:
         f"{LOGS}/serialize/{ROWS_JOB}.log",
-    benchmark:
-        f"{TIMINGS}/serialize/{ROWS_JOB}.tsv"
     params:
         code=lambda w: code("serialize", plan.encoding(w.dataset)),
         encoding=lambda w: plan.encoding(w.dataset),

@@ -9,8 +9,6 @@ rule evaluate:
         scores=f"{RESULTS}/evaluations/{JOB}.json",
     log:
         f"{LOGS}/evaluate/{JOB}.log",
-    benchmark:
-        f"{TIMINGS}/evaluate/{JOB}.tsv"
     params:
         code=lambda w: code("evaluate", *plan.all_measures(w.dataset)),
         measures=lambda w: plan.all_measures(w.dataset),

@@ -1,7 +1,8 @@
-"""Two things that Snakemake leaves open: runs that overlap, and results it has no record of."""
+"""What Snakemake leaves open: runs that overlap, a slow exit, and results it has no record of."""
 
 import os
 import sys
+import threading
 import uuid
 from pathlib import Path
 
@@ -22,6 +23,18 @@ def lock(folder: Path) -> None:
     except (BlockingIOError, PermissionError):
         print(f"occamtree: waiting for another run in {folder.absolute()}", file=sys.stderr)
         os.lockf(descriptor, os.F_LOCK, 0)
+
+
+def cancel_timers_at_exit() -> None:
+    """Snakemake's limit on the rate of jobs leaves timers, for which Python would wait."""
+
+    def cancel() -> None:
+        threading.main_thread().join()
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+
+    threading.Thread(target=cancel, daemon=True).start()
 
 
 class Records:
