@@ -15,7 +15,7 @@ from pathlib import Path
 _IMPORT = re.compile(
     r"(?:^|[;:]) *\t*(?:from +([\w.]+) +)?import\b *(\([^)]*\)|(?:\\\n|[^\n;#])+)", re.M
 )
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
+_DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn", "yaml": "pyyaml"}
 
 
 @cache

@@ -26,12 +26,12 @@ def one_split(folder, table):
     measured = [folder / "cv.json"]
     validate.run(data, splits, measured[0], LEARNER | {"graft": "c45x"}, 0)
     for rows in "test", "train", "unlabelled":
-        serialize.run(*files, folder / "texts.zip", rows, "exact")
+        serialize.run(*files, folder / "all.texts", rows, "exact")
         own = {
             name: m.compressor for name, m in MEASURES.items() if m.compressor and m.sees == rows
         }
         measured.append(folder / rows)
-        compress.run(folder / "texts.zip", measured[-1], own, "compress", 0)
+        compress.run(folder / "all.texts", measured[-1], own, "compress", 0)
     evaluate.run(
         *files, measured, folder / "figures.json", {"dataset": "d", "model": "m"}, list(MEASURES)
     )

@@ -1,5 +1,5 @@
 ROWS_JOB = "{dataset}/{model}/{rows}/{chunk}"
-TEXTS = f"{RESULTS}/texts/{ROWS_JOB}.zip"
+TEXTS = f"{RESULTS}/texts/{ROWS_JOB}.texts"
 BLOCKS = f"{RESULTS}/blocks/{ROWS_JOB}"
 
 

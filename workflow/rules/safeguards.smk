@@ -1,6 +1,6 @@
 from tempfile import NamedTemporaryFile
 
-from occamtree.study.safeguards import Records, cancel_timers_at_exit, lock
+from occamtree.study.safeguards import Records, exit_promptly, lock
 
 if workflow.is_main_process:
     try:
@@ -8,7 +8,7 @@ if workflow.is_main_process:
     except OSError as error:
         sys.exit(f"occamtree: cannot use this folder: {error}")
 
-cancel_timers_at_exit()
+exit_promptly()
 records = Records(plan.study)
 now = NamedTemporaryFile()
 

@@ -2,13 +2,12 @@
 
 import hashlib
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
 
 from occamtree.complexity.compressors import compressor_named
 from occamtree.data.splits import shuffled
-from occamtree.study.files import write_json
+from occamtree.study.files import read_texts, write_json
 
 NOISE_SPLITS, SHUFFLES = 10, 3  # the first splits also measure how much the order of rows matters
 _REMEMBERED = 200_000
@@ -19,24 +18,23 @@ def run(texts: str, blocks: str, measures: dict[str, str], stored: str, seed: in
     """`measures` gives each one's compressor. Only the output of `stored` is kept."""
     Path(blocks).mkdir(parents=True)
     records = []
-    with ZipFile(texts) as archive:
-        for file in archive.namelist():
-            text, number = archive.read(file), int(Path(file).stem)
-            Path(blocks, file).write_bytes(text)
-            noisy = seed is not None and number < NOISE_SPLITS
-            reordered = reorderings(text, seed or 0, number) if noisy else []
-            record: dict[str, float] = {"split": number}
-            for measure, name in measures.items():
-                compressor = compressor_named(name)
-                if name == stored and compressor.compress:
-                    packed = compressor.compress(text)
-                    size: float = Path(blocks, file + compressor.suffix).write_bytes(packed)
-                else:
-                    size = _size(name, text)
-                record |= {measure: size, f"{measure} load": compressor.load(text, size)}
-                if sizes := [_size(name, each) for each in reordered]:
-                    record[f"{measure} variance"] = float(np.var(sizes, ddof=1))
-            records.append(record)
+    for number, text in read_texts(texts):
+        file = f"{number}.txt"
+        Path(blocks, file).write_bytes(text)
+        noisy = seed is not None and number < NOISE_SPLITS
+        reordered = reorderings(text, seed or 0, number) if noisy else []
+        record: dict[str, float] = {"split": number}
+        for measure, name in measures.items():
+            compressor = compressor_named(name)
+            if name == stored and compressor.compress:
+                packed = compressor.compress(text)
+                size: float = Path(blocks, file + compressor.suffix).write_bytes(packed)
+            else:
+                size = _size(name, text)
+            record |= {measure: size, f"{measure} load": compressor.load(text, size)}
+            if sizes := [_size(name, each) for each in reordered]:
+                record[f"{measure} variance"] = float(np.var(sizes, ddof=1))
+        records.append(record)
     write_json(Path(blocks, "sizes.json"), records)
 
 

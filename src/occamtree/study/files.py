@@ -1,12 +1,14 @@
 """The files that stages hand to each other."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from occamtree.errors import InputError
 from occamtree.files import PathLike
 
 
@@ -28,6 +30,22 @@ def read_splits(path: PathLike) -> Iterator[Split]:
     for number, bits in zip(numbers, packed, strict=True):
         is_test = np.unpackbits(bits, count=n_rows).view(bool)
         yield Split(number, (~is_test).nonzero()[0], is_test.nonzero()[0])
+
+
+def write_texts(path: PathLike, texts: Iterable[tuple[int, bytes]]) -> None:
+    """Each split's text, after a line with the split's number and the text's length."""
+    with Path(path).open("wb") as file:
+        for number, text in texts:
+            file.writelines([b"split %d: %d bytes\n" % (number, len(text)), text])
+
+
+def read_texts(path: PathLike) -> Iterator[tuple[int, bytes]]:
+    with Path(path).open("rb") as file:
+        while heading := file.readline():
+            number, size = map(int, re.findall(rb"\d+", heading))
+            if len(text := file.read(size)) < size:
+                raise InputError(f"{path} is cut short; delete it")
+            yield number, text
 
 
 def write_json(path: PathLike, content: Any) -> None:

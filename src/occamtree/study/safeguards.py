@@ -1,5 +1,7 @@
 """What Snakemake leaves open: runs that overlap, a slow exit, and results it has no record of."""
 
+import atexit
+import gc
 import os
 import sys
 import threading
@@ -25,7 +27,7 @@ def lock(folder: Path) -> None:
         os.lockf(descriptor, os.F_LOCK, 0)
 
 
-def cancel_timers_at_exit() -> None:
+def exit_promptly() -> None:
     """Snakemake's limit on the rate of jobs leaves timers, for which Python would wait."""
 
     def cancel() -> None:
@@ -35,6 +37,7 @@ def cancel_timers_at_exit() -> None:
                 thread.cancel()
 
     threading.Thread(target=cancel, daemon=True).start()
+    atexit.register(gc.freeze)  # nor need it collect the libraries' objects one last time
 
 
 class Records:
