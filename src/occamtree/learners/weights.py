@@ -20,6 +20,8 @@ def weigh(
 ) -> tuple[Table, np.ndarray]:
     """The rows of positive weight, and weights that add up to the rows that they stand for."""
     weights = np.ones(len(table)) if weights is None else weights
+    if parameters.get("class_weight") is None and (weights == 1).all():
+        return table, weights
     counts = weights if type_of(weights, parameters.get("weight_type")) == "counts" else None
     weights = weights / (weights.max() or 1)
     if (class_weight := parameters.get("class_weight")) is not None:
