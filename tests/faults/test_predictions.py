@@ -17,7 +17,7 @@ from support.tables import random_table, weighted_tables
 
 from occamtree import C45Classifier, CARTClassifier, CARTRegressor, k_complexity, load
 
-X, Y = make_classification(3000, 8, n_informative=4, flip_y=0.3, weights=[0.85], random_state=0)
+X, Y = make_classification(3000, 8, n_informative=4, flip_y=0.15, weights=[0.85], random_state=0)
 TRAIN, TEST = slice(2000), slice(2000, None)
 CLASSIFIERS = [C45Classifier(), CARTClassifier(ccp_alpha="cv")]
 

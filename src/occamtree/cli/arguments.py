@@ -183,7 +183,10 @@ def _add_learning(parser: argparse.ArgumentParser, output: str) -> None:
             how = {"type": partial(_value, about), "metavar": kinds}
             summary += f" Default: {default}." * (default is not None and name != "criterion")
         group.add_argument(
-            option_of(name), dest=name, help="Do not: " * (default is True) + summary, **how
+            option_of(name),
+            dest=name,
+            help="Leave the tree as grown." if name == "prune" else summary,
+            **how,
         )
 
 

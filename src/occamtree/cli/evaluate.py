@@ -43,7 +43,7 @@ def _of_learner(args: Namespace, data: Prepared) -> list[Estimate]:
     """On random splits unless --time is given, and then on later rows if the rows are dated."""
     splitter, estimates = Splitter(data.table, data.weights), []
     if copies := np.count_nonzero(splitter.is_copy):
-        say(f"{copies:,} rows are copies of each other; each set stays on one side of a split.")
+        say(f"{copies:,} rows repeat more than chance explains, so splits keep copies together.")
     if not args.time:
         numbers = range(args.repeats * (args.folds or 1))
         if args.folds:

@@ -24,12 +24,16 @@ def run(args: Namespace) -> int:
     folder, path = further.directory.absolute(), Path(args.file).expanduser().absolute()
     path = path.relative_to(folder) if path.is_relative_to(folder) else path
     entry = options | {"path": str(path), "target": schema.target.name, "task": schema.task}
-    entry["splitter"] = "stratified"
     entry |= given(args, ["models"])
     # Anything that asks another question gets another folder; more splits extend the same one.
     name = args.name or folder_name(path, [entry, args.seed or 0, _further_config(further)])
     dataset = f"my-{plain_stem(path)}"  # the catalogue's own names are taken
-    config = {"study": name, "datasets": [dataset], **given(args, ["seed", "splits"])}
+    config = {
+        "study": name,
+        "datasets": [dataset],
+        "splitter": "stratified",
+        **given(args, ["seed", "splits"]),
+    }
     file = folder / "results" / name / "config.yaml"
     _check_name(name)
     check_outside(folder / path, file.parent)
