@@ -13,7 +13,7 @@ from pathlib import Path
 
 # A pattern costs a tenth of parsing. It may find too much, as in a string, which does no harm.
 _IMPORT = re.compile(
-    r"(?:^|[;:]) *\t*(?:from +([\w.]+) +)?import\b *(\([^)]*\)|(?:\\\n|[^\n;#])+)", re.M
+    r"(?:^|[;:]) *\t*(?:from +([\w.]+) +)?import\b *(\((?:#.*|[^)#])*\)|(?:\\\n|[^\n;#])+)", re.M
 )
 _DISTRIBUTIONS = {"bs4": "beautifulsoup4", "sklearn": "scikit-learn", "yaml": "pyyaml"}
 
@@ -86,12 +86,12 @@ def _identity(name: str | Path) -> str:
 
 
 @cache
-def _imports(name: str | Path) -> set[str]:
+def _imports(name: str | Path) -> set[str | Path]:
     """The modules with source that `name` imports, and the libraries by their top-level names."""
-    return {each if _file(each) else each.partition(".")[0] for each in _mentioned(name)}
+    return {each if _file(each) else str(each).partition(".")[0] for each in _mentioned(name)}
 
 
-def _mentioned(name: str | Path) -> Iterator[str]:
+def _mentioned(name: str | Path) -> Iterator[str | Path]:
     """The modules that a file imports."""
     if not (file := _file(name)) or file.suffix != ".py":
         return
@@ -102,10 +102,14 @@ def _mentioned(name: str | Path) -> Iterator[str]:
     for origin, members in _IMPORT.findall(source):
         if dots := len(origin) - len(origin.lstrip(".")):
             origin = f"{package.rsplit('.', dots - 1)[0]}.{origin[dots:]}".rstrip(".")
-        names = re.findall(r"[\w.]+", re.sub(r"\bas +\w+", "", members))
+        names = re.findall(r"[\w.]+", re.sub(r"\bas +\w+|#.*", "", members))
         for each in [f"{origin}.{each}" for each in names or ["*"]] if origin else names:
             yield each if _file(each) or not origin else origin
     if isinstance(name, str) and re.search(r"\bimport_module[(]", source):
         for path in file.parent.glob("**/*.py" if is_package else "*.py"):  # it may load any
             parts = [package, *path.relative_to(file.parent).with_suffix("").parts]
             yield ".".join(part for part in parts if part not in ("", "__init__"))
+    for line in re.findall(r"sys\.path\.(?:insert|append).*", source):  # any there may be loaded
+        folder = Path(*re.findall(r"""['"](.*?)['"]""", line))
+        for base in {Path.cwd(), file.parent} if folder.parts else ():
+            yield from [*(base / folder).glob("*.py"), *(base / folder).glob("*/*.py")]

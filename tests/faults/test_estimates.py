@@ -84,6 +84,38 @@ def test_a_repeating_identifier_is_a_group_that_keep_undoes(evaluate, occamtree)
     assert evaluate(visits("family"), "--folds --group family")["error"] > 40
 
 
+def test_an_ignored_identifier_is_still_a_group_and_so_is_a_second_one(evaluate, occamtree):
+    assert evaluate(visits(), "--folds --ignore patient_id")["error"] > 40
+    rows = visits()
+    rows.insert(0, "doctor_id", np.arange(1200) // 12)
+    assert evaluate(rows, "--folds")["error"] > 40
+    rows.assign(doctor_id=np.arange(1200) % 97).to_csv("data.csv", index=False)
+    assert "set group" in occamtree("evaluate data.csv --target k", 1).err
+
+
+def test_in_order_of_time_no_patient_is_on_both_sides(evaluate):
+    assert evaluate(visits(), "--time day")["error"] > 35
+
+
+@pytest.mark.parametrize("flipped", [0, 0.05])
+@pytest.mark.parametrize("n_products", [30, 200])
+def test_related_columns_do_not_make_copies(n_products, flipped):
+    random = np.random.default_rng(0)
+    product, member = random.integers(n_products, size=3000), random.integers(2, size=3000)
+    rows = pd.DataFrame({"product": product.astype(str), "price": product * 1.5, "member": member})
+    rows["class"] = ((product % 3 == 0) ^ (random.random(3000) < flipped)).astype(str)
+    assert not Splitter(table_of(rows)).is_copy.any()
+
+
+def test_a_table_of_counts_scores_as_its_rows_do(evaluate):
+    rows = (noise(2000, 3).iloc[:, :3] > 0.5).assign(
+        k=lambda r: r.v0 ^ (noise(2000, 1, 1).v0 < 0.1)
+    )
+    counted = rows.value_counts().reset_index()
+    found = evaluate(counted, "--folds --learner cart --weight count --weight-type counts")
+    assert found["error"] == evaluate(rows, "--folds --learner cart")["error"] < 12
+
+
 def test_groups_keep_cross_validation_from_fitting_each_patient():
     rows = visits()
     X = rows.drop(columns=["k", "patient_id"])
@@ -106,6 +138,16 @@ def test_groups_keep_cross_validation_from_fitting_each_patient():
         ("CustomerID", [*range(0, 4000, 100), *[0] * 10], GROUP),
         ("subject", np.arange(200) // 5, GROUP),
         ("shop_id", np.arange(500) % 10, CATEGORY),
+        ("store_id", np.arange(3000) % 20, CATEGORY),
+        ("patient_identifier", np.arange(500) % 10, GROUP),
+        ("custno", np.arange(200) // 5, GROUP),
+        ("chart", pd.Categorical([f"P{n // 6:04}" for n in range(600)]), GROUP),
+        ("VIDEOID", np.arange(50) * 37, ROW),
+        ("LOAN", np.arange(200) // 5 * 100, None),
+        ("NO", np.arange(200) % 37, None),
+        ("MAXBID", np.arange(50) * 37, None),
+        ("rpm", range(1, 51), None),
+        ("humidity", range(50), None),
         ("paid", np.arange(50) * 37, None),
         ("AMOUNT PAID", np.arange(50) * 37, None),
         ("uric_acid", np.arange(50) * 37, None),
@@ -126,6 +168,13 @@ def test_dated_rows_get_both_estimates_and_time_gives_only_the_second(evaluate, 
     walk = np.random.default_rng(0).normal(size=600).cumsum()
     series = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=600), "k": walk})
     both = evaluate(series)
+    born = series.date.sample(frac=1, random_state=0).to_numpy() - np.timedelta64(9000, "D")
+    assert (
+        "'date'"
+        in evaluate(pd.concat([pd.Series(born, name="born"), series], axis=1))["time_ordered"][
+            "method"
+        ]
+    )
     assert both["r2"] > 0.8 > 0 > both["time_ordered"]["r2"]
     assert evaluate(series.iloc[::-1], "--time date") == pytest.approx(both["time_ordered"])
     text = occamtree("evaluate data.csv --target k").out

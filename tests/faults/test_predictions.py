@@ -195,6 +195,8 @@ def test_times_with_and_without_a_zone_are_not_mixed():
     model = C45Classifier().fit(zoned, y)
     assert "at <= 2024-06-01 20:00:00+09:00" in model.export_text()
     assert (model.predict(zoned.assign(at=zoned["at"].dt.tz_convert("UTC"))) == y).all()
+    with pytest.raises(ValueError, match="zone"):
+        model.predict(pd.DataFrame({"at": ["2024-06-01 10:00+09:00", "2024-06-01 11:00"]}))
     for old, new in (zoned, naive), (naive, zoned):
         with pytest.raises(ValueError, match="zone"):
             C45Classifier().fit(old, y).predict(new)
@@ -209,6 +211,11 @@ def test_a_model_remembers_how_each_column_was_read(occamtree, tmp_path):
     occamtree("fit data.csv --target k --ignore price -o rate.json")
     (tmp_path / "bare.csv").write_text("rate,other\n5,a\n70,b\n")
     assert "percent" in occamtree("predict rate.json bare.csv", 1).err
+    (tmp_path / "bare.csv").write_text(
+        "rate;k\n" + "".join(f"{n};{k}\n" for n, k in enumerate(classes))
+    )
+    occamtree("fit bare.csv --target k -o bare.json")
+    assert "percent" in occamtree("predict bare.json data.csv", 1).err
 
 
 def test_a_column_that_the_tree_never_tests_may_be_absent(occamtree):
@@ -226,6 +233,12 @@ def test_a_class_of_weight_zero_stays_among_the_classes():
     bagged = BaggingClassifier(C45Classifier(), 20, max_samples=0.5, oob_score=True, random_state=0)
     assert bagged.fit(X[:200], y).oob_score_ > 0.6
     assert C45Classifier().fit(X[:200], y, y != 2).classes_.tolist() == [0, 1, 2]
+
+
+def test_a_bootstrap_sample_without_a_single_draw_is_still_counts():
+    BaggingClassifier(C45Classifier(), 200, random_state=0).fit(X[:8], np.arange(8) % 2)
+    model = C45Classifier().fit(X[:6], [0, 1, 0, 1, 0, 1], [2, 4, 0, 0, 0, 0])
+    assert model.model_.tree.nodes["weight"][0] == 6
 
 
 def test_regression_takes_relative_weights_too():

@@ -1,6 +1,7 @@
 """A researcher's measure, compressor, encoding and learner, in the folder of the run."""
 
 import gc
+import sys
 import types
 
 import numpy as np
@@ -95,6 +96,25 @@ def test_an_edit_to_each_reruns_just_what_depends_on_it(lab):
     assert not any("/c45/" in job for job in outcome.jobs)
     assert lab.means()["iris", "stump", "depths:depth"] == 20
     assert lab.means()["iris", "stump", "k_complexity"] == 30 * 5 * 2 / 4
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import sys\nsys.path.insert(0, 'lab')\nimport constants\n",
+        "from lab import (  # helpers (ours)\n    constants,\n)\n",
+        "import os, lab.constants as numbers\n",
+        "def late():\n    if True: from lab.constants import *\n",
+    ],
+)
+def test_an_import_is_followed_however_it_is_written(empty, source):
+    (empty.path / "lab").mkdir()
+    (empty.path / "mine.py").write_text(source)
+    script, found = "from occamtree.fingerprint import *; print(fingerprint('mine'))", set()
+    for value in "12":
+        (empty.path / "lab/constants.py").write_text(f"FACTOR = {value}")
+        found.add(empty.succeed([sys.executable, "-c", script]).stdout)
+    assert len(found) == 2
 
 
 def test_the_fix_after_a_failure_reaches_the_tables(lab):

@@ -129,6 +129,17 @@ def test_it_runs_as_a_module_even_where_only_time_stamps_count(empty, small, opt
     assert empty.files() == small.files()
 
 
+def test_it_runs_as_a_module_under_a_prefix(empty, small):
+    (empty.path / "Snakefile").write_text(
+        MODULE.replace("    config:", '    prefix: "sub"\n    config:')
+    )
+    command = [sys.executable, "-m", "snakemake", "razor_all", "-c2", "--force-use-threads"]
+    empty.succeed([*command, "--config", "seed=0"])
+    assert "Nothing to be done" in empty.succeed([*command, "--config", "seed=0"]).stderr
+    summary = empty.path / "sub/results/small/summary.csv"
+    assert summary.read_bytes() == small.files()["summary.csv"]
+
+
 def test_a_system_without_posix_locks_gets_one_line(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "lockf")
     with pytest.raises(OSError, match="needs POSIX file locks"):

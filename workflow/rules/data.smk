@@ -14,7 +14,7 @@ rule clean:
     """Type the columns, and drop the rows and columns that the study leaves out."""
     input:
         download=lambda w: expand("results/downloads/{file}", file=plan.downloads(w.dataset)),
-        start=records.start,
+        start=rules.start_afresh.output,
     output:
         table=f"{RESULTS}/data/{{dataset}}/table.npz",
         rows=f"{RESULTS}/data/{{dataset}}/table.csv",

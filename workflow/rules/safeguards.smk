@@ -9,7 +9,6 @@ if workflow.is_main_process:
         sys.exit(f"occamtree: cannot use this folder: {error}")
 
 exit_promptly()
-records = Records(plan.study)
 now = NamedTemporaryFile()
 
 
@@ -22,10 +21,14 @@ rule start_afresh:
     input:
         reason_to_start_afresh,
     output:
-        records.start,
+        f".snakemake/metadata/{plan.study}.start",
     log:
         f"{LOGS}/start_afresh.log",
     localrule: True
     run:
         records.start_afresh()
         records.renew(kept=workflow.execution_settings.keep_metadata)
+
+
+# From the rule, so that a module's prefix is heeded.
+records = Records(rules.start_afresh.output[0], Path(rules.start_afresh.log[0]).parents[1])

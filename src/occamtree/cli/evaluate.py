@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from occamtree.checks import Allowed
-from occamtree.cli.arguments import PARAMETERS
+from occamtree.cli.arguments import COLUMN_OPTIONS, PARAMETERS
 from occamtree.cli.fit import fit, fit_and_save, training_data
 from occamtree.cli.new_rows import read_labelled
 from occamtree.cli.scores import described
 from occamtree.cli.terminal import emit, given, progress, say
 from occamtree.data.prepare import Prepared
-from occamtree.data.splitter import Splitter
+from occamtree.data.splitter import Splitter, unfolded
 from occamtree.errors import InputError
 from occamtree.learners.weights import type_of
 from occamtree.models.file import load_model
@@ -41,6 +41,10 @@ def run(args: Namespace) -> None:
 
 def _of_learner(args: Namespace, data: Prepared) -> list[Estimate]:
     """On random splits unless --time is given, and then on later rows if the rows are dated."""
+    if args.time and (args.folds or args.repeats > 1):
+        raise InputError("--time makes one split; leave out --folds and --repeats")
+    if args.weight_type == "counts":
+        data = _unfolded(data)
     splitter, estimates = Splitter(data.table, data.weights), []
     if copies := np.count_nonzero(splitter.is_copy):
         say(f"{copies:,} rows repeat more than chance explains, so splits keep copies together.")
@@ -58,11 +62,22 @@ def _of_learner(args: Namespace, data: Prepared) -> list[Estimate]:
     if data.time:
         earlier, later = splitter.by_time(data.time.cells, 1 - args.holdout)
         how = (
-            f"In order of {data.time.name!r}: trained on the first {earlier.sum():,} rows, "
+            f"In order of {data.time.name!r}: trained on {earlier.sum():,} earlier rows, "
             f"tested on {later.sum():,} later ones"
         )
+        if unused := len(data.table) - earlier.sum() - later.sum():
+            how += f" ({unused:,} have no time, or would put a group on both sides)"
         estimates.append(_estimate(args, data, splitter, [(earlier, later)], how))
     return estimates
+
+
+def _unfolded(data: Prepared) -> Prepared:
+    if (rows := unfolded(data.table, data.weights)) is None:
+        raise InputError("the counts add up to too many rows to split; try --weight-type relative")
+    if data.time and len(rows[0]) > len(data.table):
+        cells = data.time.cells.repeat(data.weights.astype(int))
+        data = data._replace(time=data.time._replace(cells=cells))
+    return data._replace(table=rows[0], weights=rows[1])
 
 
 def _estimate(
@@ -83,7 +98,16 @@ def _estimate(
 
 
 def _of_saved_model(args: Namespace) -> Estimate:
-    others = ["output", "learner", "folds", "time", "group", *PARAMETERS.keys() - {"weight_type"}]
+    others = [
+        "output",
+        "learner",
+        "folds",
+        "time",
+        "group",
+        "task",
+        *COLUMN_OPTIONS,
+        *PARAMETERS.keys() - {"weight_type"},
+    ]
     if stray := given(args, others):
         raise InputError(f"--model scores a saved tree as it is; leave out {', '.join(stray)}")
     model = load_model(args.model)

@@ -18,7 +18,7 @@ from occamtree.data.read.columns import find_column
 from occamtree.data.table import Attribute, Table
 from occamtree.errors import InputError, listed
 from occamtree.models.model import Model
-from occamtree.trees.tree import LEAF
+from occamtree.trees.tree import ANY_VALUE, LEAF
 
 _OPTION_FOR = {
     "discrete": "discrete",
@@ -42,12 +42,27 @@ def read_rows(
     frame = _read(args, model, only=list(kinds) or None, **options)
     say(*frame.attrs.get("notes", []))
     frame = frame[[find_column(each.name, list(frame)) for each in [*own, *further]]]
+    for place, name in zip(places, frame, strict=False):
+        if frame.attrs.get("spellings", {}).get(name, {}).get("unit") == "%":
+            _check_percentages(model, place)
     cells = cells_of(own, frame.iloc[:, : len(own)])
     if len(own) == len(every):
         return frame, cells
     X = np.full((len(frame), len(every)), np.nan, order="F")
     X[:, places] = cells
     return frame, X
+
+
+def _check_percentages(model: Model, place: int) -> None:
+    """5% is read as 0.05, which suits a model that saw percentages or fractions, but not 5."""
+    attribute, nodes = model.schema.attributes[place], model.tree.nodes
+    cuts = nodes["threshold"][(nodes["kind"] != LEAF) & (nodes["attribute"] == place)]
+    saw_percentages = "%" in str(model.reading.get("spellings", {}).get(attribute.name))
+    if attribute.precision and not saw_percentages and (abs(cuts[cuts < ANY_VALUE]) > 1).any():
+        raise InputError(
+            f"column {attribute.name!r} has percentages, but the model saw plain numbers above 1; "
+            "write them as the training file did"
+        )
 
 
 def read_labelled(args: Namespace, model: Model) -> tuple[Table, np.ndarray]:

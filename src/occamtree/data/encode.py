@@ -156,6 +156,10 @@ def _seconds(column: pd.Series, zone: str | None) -> np.ndarray:
 
 def _zone(column: pd.Series) -> str:
     """That of the first known value; empty if it has none."""
+    if not types.is_datetime64_any_dtype(column):
+        zoned = column.dropna().astype(str).str.contains(r":[\d.]+ ?(?:Z|[+-][\d:]+)$")
+        if zoned.nunique() > 1:
+            raise InputError(f"column {column.name!r} mixes times with a zone and times without")
     first = pd.Timestamp(column.iloc[column.notna().to_numpy().argmax()])
     return str(getattr(first, "tzinfo", None) or "")
 

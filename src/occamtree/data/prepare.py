@@ -1,16 +1,18 @@
 """From a file to the table that a tree learns from: its target, its attributes and its rows."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from occamtree.data.encode import check_table, encode, encode_column, group_numbers
-from occamtree.data.identifiers import CATEGORY, GROUP, ROW, identifies
+from occamtree.data.identifiers import CATEGORY, GROUP, ROW, identifies, named_like_identifier
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
 from occamtree.data.spelling import name_key
+from occamtree.data.splitter import joined
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.errors import InputError, listed
 from occamtree.files import PathLike
@@ -59,7 +61,9 @@ def prepare(
 ) -> Prepared:
     """Read a file, with `reading` as the options of `read_table`, and prepare it for learning."""
     roles = {name_key(name) for name in (group, weight, time) if name}
-    unread = [name for name in ignore if name_key(name) not in roles]
+    # An identifier still shows which rows belong together when it is ignored.
+    unread = [x for x in ignore if name_key(x) not in roles and not named_like_identifier(x)]
+    reading["discrete"] = [*reading.get("discrete", []), *filter(named_like_identifier, ignore)]
     frame = read_table(path, encoding=file_encoding, ignore=unread, **reading)
     notes, spellings = list(frame.attrs["notes"]), frame.attrs.get("spellings", {})
     try:
@@ -69,7 +73,7 @@ def prepare(
             raise InputError(f"the target {target!r} cannot also be the group or the weight")
         kept = {target, *(find_column(name, frame) for name in keep)}
         unused = {group, weight, *(find_column(n, frame) for n in ignore if n not in unread)} - kept
-        identifiers, group = _identifiers(frame, kept | unused, group, notes)
+        identifiers, groups = _identifiers(frame, kept | {group, weight}, group, notes)
         used = [name for name in frame if name not in unused and name not in identifiers]
         if len(used) < 2:
             cause = f", but for the identifier {listed(identifiers)} (list it under keep)"
@@ -80,14 +84,14 @@ def prepare(
         rows = _usable_rows(
             frame[used] if weights.all() else frame.loc[weights > 0, used], target, missing, notes
         )
-        whole, frame = frame.loc[rows.index, [name for name in {group, time} if name]], rows
+        whole, frame = frame.loc[rows.index, list({*groups, time} - {None})], rows
         if not unused_levels:
             for name in frame.select_dtypes("category"):
                 frame[name] = frame[name].cat.remove_unused_categories()
         if serial_number:
             frame.insert(0, "serial", pd.Categorical(range(1, len(frame) + 1)))
         frame[target] = _typed_target(frame.pop(target), task, positive_from)
-        table = _table(frame, target, group_numbers(whole[group]) if group else None)
+        table = _table(frame, target, _group_numbers(whole[groups]))
         times = _times(table, whole[time] if time else None)
         return Prepared(table, frame, notes, weights[frame.index], times, spellings)
     except InputError as error:
@@ -110,36 +114,42 @@ def _target_name(frame: pd.DataFrame, target: str | None) -> str:
 
 def _identifiers(
     frame: pd.DataFrame, settled: set[str | None], group: str | None, notes: list[str]
-) -> tuple[list[str], str | None]:
-    """The columns to leave out, and the group: as given, or the first identifier that repeats."""
-    unnamed = (
-        "column1" in frame and "column2" not in frame
-    )  # under a blank header, as pandas writes
-    found = []
+) -> tuple[list[str], list[str]]:
+    """The columns to leave out, and those of groups: the given one, or else all that repeat."""
+    unnamed = "column1" in frame and "column2" not in frame  # a blank header, as pandas writes
+    found = {}
     for name in [name for name in frame if name not in settled]:
         what = identifies("index" if unnamed and name == "column1" else name, frame[name])
         if what == CATEGORY:
             frame[name] = frame[name].astype("category")
         elif what:
-            found.append(name)
-            group = group or (name if what == GROUP else None)
+            found[name] = what
             kind = "a row identifier" if what == ROW else "an identifier that repeats"
             notes.append(f"Left out {name!r}, {kind}; list it under keep to use it.")
-    if group:
-        notes.append(
-            f"Rows with the same {group!r} form a group; set group to name another column."
+    groups = [group] if group else [name for name, what in found.items() if what == GROUP]
+    if groups:
+        notes.append(f"Rows that share {listed(groups)} form a group; set group to name another.")
+    return list(found), groups
+
+
+def _group_numbers(columns: pd.DataFrame) -> np.ndarray | None:
+    if not columns.shape[1]:
+        return None
+    numbers = reduce(joined, (group_numbers(column) for _, column in columns.items()))
+    if columns.shape[1] > 1 and np.bincount(numbers).max() > len(numbers) / 2:
+        raise InputError(
+            f"{listed(columns)} repeat, and together they link most rows; "
+            "set group to the one whose rows must stay together"
         )
-    return found, group
+    return numbers
 
 
 def _times(table: Table, column: pd.Series | None) -> Times | None:
-    """The given column, or else the first attribute whose dates differ."""
+    """The given column, or else the attribute with the latest dates: an event's, not a birth's."""
     if column is None:
-        dates = (Times(a.name, cells) for a, cells in table.columns(False) if a.kind == "date")
-        return next(
-            (each for each in dates if np.fmin.reduce(each.cells) < np.fmax.reduce(each.cells)),
-            None,
-        )
+        dates = [Times(a.name, cells) for a, cells in table.columns(False) if a.kind == "date"]
+        dates = [x for x in dates if np.fmin.reduce(x.cells) < np.fmax.reduce(x.cells)]
+        return max(dates, key=lambda each: np.nanmedian(each.cells), default=None)
     attribute, cells = encode_column(str(column.name), column)
     if attribute.kind == "discrete":
         raise InputError(f"the time {column.name!r} must hold dates or numbers")

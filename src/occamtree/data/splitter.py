@@ -1,5 +1,7 @@
 """Stratified splits that keep copies and groups whole, whatever the order of the rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from occamtree.data.splits import shuffled
@@ -7,7 +9,7 @@ from occamtree.data.table import Table
 from occamtree.errors import InputError
 
 _COMMON = 5  # a pattern that chance would repeat this often is no copy
-_LARGEST_COPY = 0.1  # nor is one that has more than this share of the rows
+_MOST_UNFOLDED = 50_000_000  # cells
 
 
 class Splitter:
@@ -15,10 +17,10 @@ class Splitter:
 
     def __init__(self, table: Table, weights: np.ndarray | None = None) -> None:
         patterns = _hashed(*table.X.T)
-        self.is_copy = _copies(table.X, patterns)
+        self.is_copy = _copies(table, patterns)
         units = np.where(self.is_copy, _numbered(patterns), len(table) + np.arange(len(table)))
         if table.groups is not None:
-            units = _joined(units, table.groups)
+            units = joined(units, table.groups)
         units = _numbered(units)
         # Number the units by their content, so that the file's order plays no part.
         content = np.zeros(units.max() + 1, np.uint64)
@@ -51,15 +53,22 @@ class Splitter:
     def by_time(self, times: np.ndarray, train_fraction: float) -> tuple[np.ndarray, np.ndarray]:
         """Mark the earlier rows, and the later ones. A row without a time is neither.
 
-        A later row of a unit that began earlier is not tested, unless nearly all units go on
-        throughout, as in a panel.
+        No unit is on both sides. Where nearly all go on throughout, they are split as well.
         """
-        if len(moments := np.unique(known := times[~np.isnan(times)])) < 2:
-            raise InputError("ordering by time needs at least two different times")
+        moments = np.unique(known := times[~np.isnan(times)])
+        if len(moments) < 2 or not 0 < train_fraction < 1:
+            raise InputError(
+                "ordering by time needs two different times, and a share for each side"
+            )
         last = min(np.quantile(known, train_fraction, method="lower"), moments[-2])
         earlier, later = times <= last, times > last
         new = later & ~np.isin(self.units, self.units[earlier])
-        return earlier, new if new.sum() > later.sum() / 10 else later
+        if new.sum() > later.sum() / 10:
+            return earlier, new
+        held = self.holdout(0, 0, train_fraction)
+        if not ((earlier & ~held).any() and (later & held).any()):
+            raise InputError("too few groups go on through time to test on later rows of new ones")
+        return earlier & ~held, later & held
 
     def _places(self, seed: int, number: int) -> np.ndarray:
         """Each unit's place in a random order in which the strata follow each other."""
@@ -72,23 +81,49 @@ class Splitter:
         return f"{len(self.units)} rows{grouped}"
 
 
-def _copies(X: np.ndarray, patterns: np.ndarray) -> np.ndarray:
-    """Mark the rows that repeat, if rows repeat clearly more than they would by chance.
+def unfolded(table: Table, weights: np.ndarray) -> tuple[Table, np.ndarray] | None:
+    """The rows that whole counts stand for, so that a split can part them; None if too many."""
+    counts = weights if table.sizes is None else table.sizes
+    if counts.max() == 1 or not np.array_equal(counts, np.rint(counts)):
+        return table, weights
+    if counts.sum() * table.X.shape[1] > _MOST_UNFOLDED:
+        return None
+    rows = np.repeat(np.arange(len(table)), counts.astype(np.int64))
+    sizes = None if table.sizes is None else np.ones(len(rows))
+    return replace(table.take(rows), sizes=sizes), (weights / counts)[rows]
 
-    Were each column shuffled, a row would have (n - 1) Π p(value) twins.
-    """
+
+def _copies(table: Table, patterns: np.ndarray) -> np.ndarray:
+    """Mark the rows that repeat, if rows repeat clearly more than they would by chance."""
     twins = _frequencies(patterns) - 1
     if not twins.any():
         return twins > 0
-    by_chance = np.full(len(X), len(X) - 1.0)
-    for column in X.T:
-        by_chance *= _frequencies(_hashed(column)) / len(X)
-    rare = (by_chance < _COMMON) & (twins < _LARGEST_COPY * len(X))
+    n_patterns = len(np.unique(patterns))
+    by_chance = _twins_by_chance(table.X, n_patterns)
+    rare = (by_chance < _COMMON) & (twins < n_patterns / 2)  # a few large sets are categories
     expected = by_chance[rare].sum()
-    return rare & (twins > 0) & (twins[rare].sum() > 1.5 * expected + 4 * np.sqrt(expected))
+    most = 1.5 * expected + 4 * np.sqrt(expected)
+    # Twins with different targets are no copies. Many of them show that the columns are related.
+    unlike = twins - (_frequencies(patterns + _hashed(table.y)) - 1)
+    alike = twins[rare].sum() - unlike[rare].sum()
+    related = unlike[rare].sum() > max(most, alike / 50)
+    return rare & (twins > 0) & (twins[rare].sum() > most and not related)
 
 
-def _joined(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _twins_by_chance(X: np.ndarray, n_patterns: int) -> np.ndarray:
+    """Were each column shuffled, a row would have (n - 1) Π p(value) twins."""
+    columns = sorted((_numbered(_hashed(column)) for column in X.T), key=lambda each: -each.max())
+    twins, so_far = np.full(len(X), len(X) - 1.0), np.zeros(len(X), np.int64)
+    for column in columns:
+        if (count := so_far.max() + 1) < n_patterns:
+            so_far = _numbered(so_far * len(X) + column)
+            if so_far.max() + 1 == count:  # earlier columns fix it, as a product does its price
+                continue
+        twins *= np.bincount(column)[column] / len(X)
+    return twins
+
+
+def joined(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Rows belong together if a chain of units and groups links them."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

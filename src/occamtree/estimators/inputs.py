@@ -37,10 +37,11 @@ def training_data(
         target = Attribute(name, "discrete", tuple(map(level_text, classes.tolist())))
     if groups is not None and len(groups := group_numbers(np.ravel(groups))) != len(y):
         raise InputError(f"groups has {len(groups)} rows, but y has {len(y)}")
-    if (kept := weights != 0).any() and not kept.all():
-        X, y, weights = X[kept], y[kept], weights[kept]
-        groups = None if groups is None else groups[kept]
-    attributes, cells = encode_features(X)
+    kept = weights != 0 if weights.any() and not weights.all() else None
+    attributes, cells = encode_features(X if kept is None else X[kept])
+    if kept is not None:  # the rows stay, as missing values, until the learner drops them
+        cells, some = np.full((len(y), cells.shape[1]), np.nan), cells
+        cells[kept] = some
     table = Table(Schema(attributes, target), cells, y if classify else _numbers(y), groups)
     check_table(table)
     return FitData(table, weights, classes, has_names(X))

@@ -52,7 +52,7 @@ def type_of(weights: np.ndarray, given: str | None) -> str:
         return "relative"
     if not np.array_equal(positive, np.rint(positive)):
         return "relative"
-    if positive.min() == 1:
+    if positive.min() == 1 or weights.sum() <= len(weights):  # a bootstrap sample may lack the 1
         return "counts"
     raise InputError(
         "the weights are whole numbers, but none is 1. Set weight_type (--weight-type) to 'counts' "

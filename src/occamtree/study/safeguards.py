@@ -47,10 +47,10 @@ class Records:
     for current ones. So each run leaves the same random ID with both.
     """
 
-    def __init__(self, study: str) -> None:
-        self.start = f".snakemake/metadata/{study}.start"  # an input of the study's first jobs
-        self._ids = Path(f".snakemake/metadata/{study}.run"), Path(f"results/{study}/.run")
-        start, ours, theirs = map(_text, [Path(self.start), *self._ids])
+    def __init__(self, start: str, results: Path) -> None:
+        self.start = start  # among the records, and an input of the study's first jobs
+        self._ids = Path(start).with_suffix(".run"), results / ".run"
+        start, ours, theirs = map(_text, [Path(start), *self._ids])
         self.match = bool(start and ours) and ours == theirs
         self.generation = int(start or 0) + (not self.match)  # among every job's params
 

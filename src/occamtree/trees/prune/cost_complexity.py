@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.data.splitter import Splitter
+from occamtree.data.splitter import Splitter, unfolded
 from occamtree.data.table import Table
 from occamtree.jit import inline, kernel
 from occamtree.trees.route import apply
@@ -54,6 +54,7 @@ def cross_validated_alpha(
 ) -> float:
     """The largest alpha whose held-out loss is within one standard error of the least."""
     steps = np.unique(path.alphas)
+    table, weights = unfolded(table, weights) or (table, weights)
     if len(steps) == 1 or (splitter := Splitter(table, weights)).n_units < 2:
         return float(steps[-1])
     typical = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.finfo(float).max)
