@@ -72,6 +72,12 @@ def test_rows_that_agree_by_chance_are_not_copies(n_rows, agreement):
     assert Splitter(table).n_units == n_rows
 
 
+def test_copies_are_found_though_some_were_relabelled():
+    rows = copied().reset_index(drop=True)
+    rows.loc[::10, "k"] = "p"
+    assert Splitter(table_of(rows, "k")).is_copy.all()
+
+
 def test_copies_are_found_among_levels_too():
     rows = pd.DataFrame(np.random.default_rng(0).choice(list("abc"), (300, 7))).add_prefix("v")
     assert Splitter(table_of(pd.concat([rows] * 4), "v6")).is_copy.all()

@@ -103,10 +103,10 @@ def _copies(table: Table, patterns: np.ndarray) -> np.ndarray:
     rare = (by_chance < _COMMON) & (twins < n_patterns / 2)  # a few large sets are categories
     expected = by_chance[rare].sum()
     most = 1.5 * expected + 4 * np.sqrt(expected)
-    # Twins with different targets are no copies. Many of them show that the columns are related.
+    # Twins with different targets are no copies. Many suggest that the columns are related.
     unlike = twins - (_frequencies(patterns + _hashed(table.y)) - 1)
     alike = twins[rare].sum() - unlike[rare].sum()
-    related = unlike[rare].sum() > max(most, alike / 50)
+    related = unlike[rare].sum() > max(most, alike / 50) and alike < 100 * expected
     return rare & (twins > 0) & (twins[rare].sum() > most and not related)
 
 
