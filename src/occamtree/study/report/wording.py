@@ -134,7 +134,7 @@ def _copies(results: Results) -> str:
         return ""
     return (
         "The paper's splits do not keep copies or groups of rows together, so errors may be too "
-        f"low. That concerns {in_words(shares)}; `splitter: stratified` keeps them together."
+        f"low. That concerns {in_words(shares)}. The stratified splitter keeps them together."
     )
 
 
