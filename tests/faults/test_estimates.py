@@ -99,6 +99,11 @@ def test_an_ignored_identifier_is_still_a_group_and_so_is_a_second_one(evaluate,
     assert "set group" in occamtree("evaluate data.csv --target k", 1).err
 
 
+def test_an_identifier_that_cannot_be_read_can_be_ignored(evaluate):
+    rows = pd.concat([visits(), visits().patient_id], axis=1)
+    assert "error" in evaluate(rows, "--ignore patient_id")
+
+
 def test_in_order_of_time_no_patient_is_on_both_sides(evaluate):
     assert evaluate(visits(), "--time day")["error"] > 35
 

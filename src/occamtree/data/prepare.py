@@ -1,6 +1,7 @@
 """From a file to the table that a tree learns from: its target, its attributes and its rows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -61,10 +62,8 @@ def prepare(
 ) -> Prepared:
     """Read a file, with `reading` as the options of `read_table`, and prepare it for learning."""
     roles = {name_key(name) for name in (group, weight, time) if name}
-    # An identifier still shows which rows belong together when it is ignored.
-    unread = [x for x in ignore if name_key(x) not in roles and not named_like_identifier(x)]
-    reading["discrete"] = [*reading.get("discrete", []), *filter(named_like_identifier, ignore)]
-    frame = read_table(path, encoding=file_encoding, ignore=unread, **reading)
+    unread = [name for name in ignore if name_key(name) not in roles]
+    frame = _read(path, unread, encoding=file_encoding, **reading)
     notes, spellings = list(frame.attrs["notes"]), frame.attrs.get("spellings", {})
     try:
         target = _target_name(frame, target)
@@ -72,7 +71,8 @@ def prepare(
         if target in (group, weight):
             raise InputError(f"the target {target!r} cannot also be the group or the weight")
         kept = {target, *(find_column(name, frame) for name in keep)}
-        unused = {group, weight, *(find_column(n, frame) for n in ignore if n not in unread)} - kept
+        ignored = set(map(name_key, ignore))
+        unused = {group, weight, *(name for name in frame if name_key(name) in ignored)} - kept
         identifiers, groups = _identifiers(frame, kept | {group, weight}, group, notes)
         used = [name for name in frame if name not in unused and name not in identifiers]
         if len(used) < 2:
@@ -96,6 +96,17 @@ def prepare(
         return Prepared(table, frame, notes, weights[frame.index], times, spellings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _read(
+    path: PathLike, ignore: list[str], discrete: Sequence[str] = (), **options: Any
+) -> pd.DataFrame:
+    """An ignored identifier is read if it can be, since it shows which rows belong together."""
+    if identifiers := list(filter(named_like_identifier, ignore)):
+        others = [name for name in ignore if name not in identifiers]
+        with suppress(InputError):
+            return read_table(path, ignore=others, discrete=[*discrete, *identifiers], **options)
+    return read_table(path, ignore=ignore, discrete=discrete, **options)
 
 
 def row_weights(frame: pd.DataFrame, name: str | None) -> np.ndarray:
