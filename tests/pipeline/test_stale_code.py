@@ -80,7 +80,7 @@ def test_each_library_that_a_stage_imports_has_a_version_to_watch():
 
 
 @pytest.mark.parametrize(
-    ("library", "rules"), [("ncompress", FROM_COMPRESS), ("scipy", FROM_EVALUATE)]
+    ("library", "rules"), [("ncompress", FROM_COMPRESS), ("scipy", FROM_CLEAN)]
 )
 def test_an_upgraded_library_reruns_the_stages_that_use_it(
     finished, small, tmp_path, library, rules

@@ -40,7 +40,8 @@ def training_data(args: Namespace) -> Prepared:
 
 
 def fit_and_save(args: Namespace, data: Prepared) -> Model:
-    table, reading = data.table, given(args, REMEMBERED) | {"spellings": data.spellings}
+    table, reading = data.table, given(args, REMEMBERED)
+    reading |= {"spellings": data.spellings} if data.spellings else {}
     with progress("fitting"):
         model = replace(fit(args, table, data.weights), reading=reading)
     if table.schema.target.discrete:  # numbered classes stay numbers, for use from Python
