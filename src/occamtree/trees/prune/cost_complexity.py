@@ -54,8 +54,10 @@ def cross_validated_alpha(
 ) -> float:
     """The largest alpha whose held-out loss is within one standard error of the least."""
     steps = np.unique(path.alphas)
+    if len(steps) == 1:
+        return float(steps[-1])
     table, weights = unfolded(table, weights) or (table, weights)
-    if len(steps) == 1 or (splitter := Splitter(table, weights)).n_units < 2:
+    if (splitter := Splitter(table, weights)).n_units < 2:
         return float(steps[-1])
     typical = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.finfo(float).max)
     folds, sums = min(FOLDS, splitter.n_units), np.zeros((2, len(steps)))
