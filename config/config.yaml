@@ -8,6 +8,8 @@ train_fraction: 0.8
 folds: 0
 splitter: paper
 missing: drop
+max_rows: null
+pool: 1
 
 models: [c45, c45x]
 regression_models: [regression-full, regression]
@@ -15,7 +17,7 @@ comparisons: []
 
 compressor: compress
 encoding: exact
-measures: [k_complexity, nodes]
+measures: [k_complexity, k_conditional, nodes]
 selection: []
 prediction: []
 
@@ -32,6 +34,7 @@ learners:
   pruned-atbop: {extends: pruned, graft: atbop}
   coarse: {estimator: C45Classifier, min_cases: 10}
   cart-full: {estimator: CARTClassifier}
+  depth-3: {estimator: CARTClassifier, max_depth: 3}
   cart: {estimator: CARTClassifier, ccp_alpha: cv}
   sklearn: {estimator: "sklearn.tree:DecisionTreeClassifier"}
   regression-full: {estimator: CARTRegressor}

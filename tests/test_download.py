@@ -23,7 +23,8 @@ from occamtree.files import sha256
 from occamtree.limits import LIMITS
 
 ROOT = Path(__file__).parents[1]
-CATALOGUE = yaml.safe_load((ROOT / "config/datasets.yaml").read_text())["catalogue"]
+_ENTRIES = yaml.safe_load((ROOT / "config/datasets.yaml").read_text())["catalogue"]
+CATALOGUE = {name: entry for name, entry in _ENTRIES.items() if "uci" in entry}
 BUNDLED = sorted((ROOT / "resources/data").iterdir())
 DATA = b"5.1,3.5,a\n4.9,3.0,b\n" * 50
 SHA = hashlib.sha256(DATA).hexdigest()

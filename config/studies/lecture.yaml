@@ -9,12 +9,12 @@ regression_models: [regression-full, regression, regression-mid]
 
 catalogue:
   # With 100 splits, ten-fold cross-validation is repeated ten times.
-  pima-cv: {like: pima, folds: 10}
-  iris-cv: {like: iris, folds: 10}
-  glass-cv: {like: glass, folds: 10}
-  credit-cv: {like: credit, folds: 10}
-  abalone-cv: {like: abalone, folds: 10}
-  cpu-cv: {like: cpu, folds: 10}
+  pima-cv: {like: pima, folds: 10, collection: cross-validation}
+  iris-cv: {like: iris, folds: 10, collection: cross-validation}
+  glass-cv: {like: glass, folds: 10, collection: cross-validation}
+  credit-cv: {like: credit, folds: 10, collection: cross-validation}
+  abalone-cv: {like: abalone, folds: 10, collection: cross-validation}
+  cpu-cv: {like: cpu, folds: 10, collection: cross-validation}
   iris-serial:
     like: iris
     serial_number: true

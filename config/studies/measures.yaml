@@ -13,5 +13,6 @@ measures: [
   k_compress_train, k_gzip_train, k_bzip2_train, k_xz_train, k_zstd_train, k_ppmd_train,
   k_compress_unlabelled, k_gzip_unlabelled, k_bzip2_unlabelled, k_xz_unlabelled,
   k_zstd_unlabelled, k_ppmd_unlabelled,
-  nodes, leaves, mdl, mml, partition_code,
+  k_table_test, k_table_train, k_table_unlabelled,
+  k_conditional, nodes, leaves, mdl, mml, partition_code,
 ]

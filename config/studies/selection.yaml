@@ -2,5 +2,5 @@
 study: selection
 models: [c45, c45x, pruned, pruned-atbop, coarse, cart-full, cart]
 comparisons: [[c45, c45x], [c45, pruned]]
-selection: [k_compress_train, k_compress_unlabelled, nodes, leaves, mdl, mml, partition_code,
-  cv_error]
+selection: [k_conditional, k_compress_train, k_compress_unlabelled, k_table_train, nodes, leaves,
+  mdl, mml, partition_code, cv_error]

@@ -6,4 +6,4 @@ missing: keep
 splits: 50
 models: [c45, c45x, pruned, pruned-c45x, pruned-atbop, coarse, cart-full, cart]
 comparisons: [[c45, c45x], [pruned, pruned-c45x], [pruned, pruned-atbop], [c45, pruned]]
-selection: [partition_code, k_compress_train, k_compress_unlabelled, nodes, mdl, mml]
+selection: [k_conditional, partition_code, k_compress_train, k_compress_unlabelled, nodes, mdl, mml]

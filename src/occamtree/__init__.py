@@ -12,6 +12,7 @@ _HOMES = {
     "blocks": "estimators.measures",
     "blocks_text": "estimators.measures",
     "k_complexity": "estimators.measures",
+    "k_conditional": "estimators.conditional",
     "load": "estimators.trees",
     "read_table": "data.read",
     "select_tree": "estimators.measures",

@@ -56,7 +56,7 @@ def test_selection_takes_the_least_complex_candidate():
         CARTClassifier(max_depth=0),
     ]
     _, stump, leaf = (model.fit(X, y) for model in candidates)
-    assert select_tree(candidates, X, y) is select_tree(candidates, X, y, "mml") is stump
+    assert select_tree(candidates, X, y, "mdl") is select_tree(candidates, X, y, "mml") is stump
     assert select_tree(candidates, X, y, "nodes") is leaf
     chosen = select_tree(candidates, X, None, "k_complexity")
     assert k_complexity(chosen, X) == min(k_complexity(model, X) for model in candidates)

@@ -1,64 +1,52 @@
 """The report's words follow the numbers."""
 
+from types import SimpleNamespace
+
 import pandas as pd
 import pytest
 
+from occamtree.study.report import razor
 from occamtree.study.report.findings import prediction, selection
-from occamtree.study.report.wording import headline as headline_of
-from occamtree.study.statistics import support_share
 
 
-def verdict(dataset, supports, contradicts):
-    share, ties = support_share(supports, contradicts), 100 - supports - contradicts
-    return {
-        **{
-            "dataset": dataset,
-            "baseline": "a",
-            "candidate": "b",
-            "measure": "nodes",
-            "splits": 100,
-        },
-        **{
-            "ties": ties,
-            "supports": supports,
-            "contradicts": contradicts,
-            "holds": ties + supports,
-        },
-        **{"coin_holds": 50 + ties / 2, "support_share": share.value, "p_holm": share.p_value},
-        **{"error_low": -1, "error_high": 1, "beyond_window": 0},
-    }
+def results_of(*tests):
+    columns = ["measure", "p_value", "mean_vote", "vote_low", "vote_high"]
+    return SimpleNamespace(tests=pd.DataFrame(tests, columns=columns))
 
 
 @pytest.mark.parametrize(
-    ("votes", "headline"),
+    ("tests", "headline"),
     [
-        ([(11, 9)], "no evidence"),
-        ([(0, 0)], "every split is a tie"),
+        ([("nodes", 0.5, 0.1, -0.2, 0.4)], "By number of nodes, there is no evidence"),
+        ([("nodes", 0.5, 0.0, -0.05, 0.05)], "little or no effect"),
+        ([("nodes", 0.06, 0.2, 0.1, 0.3)], "lean toward the razor, short of significance"),
+        ([("nodes", 0.01, -0.3, -0.5, -0.1)], "the razor fails"),
         (
-            [(60, 5), (10, 10)],
-            "1 of 2 data sets, the tree with the smaller number of nodes tends to predict better",
+            [("nodes", 0.5, 0, -1, 1), ("k_conditional", 0.01, 0.3, 0.1, 0.5)],
+            "By conditional K, the razor holds. By number of nodes, there is no evidence",
         ),
-        ([(5, 60)], "tends to predict worse"),
-        ([(60, 5), (5, 60)], "better on set0, and worse on set1"),
+        ([("mdl", 0.01, 0.3, 0.1, 0.5), ("mdl", 0.5, 0, -1, 1)], "holds in 1 of 2 tests"),
         ([], "does not test the razor"),
     ],
 )
-def test_the_headline_follows_the_votes(votes, headline):
-    rows = [verdict(f"set{number}", *each) for number, each in enumerate(votes)]
-    assert headline in headline_of(pd.DataFrame(rows))
+def test_the_headline_follows_the_tests(tests, headline):
+    assert headline in razor.headline(results_of(*tests))
 
 
-@pytest.mark.parametrize(("regret", "headline"), [(1, "by mml comes nearest"), (3, "No measure")])
-def test_selection_is_credited_only_if_it_beats_chance(regret, headline):
-    rows = [
-        {"measure": name, "regret": each, "low": 0, "high": 0}
-        for name, each in [("random", 2), ("mml", regret)]
-    ]
-    assert headline in selection(pd.DataFrame(rows))[0]
+@pytest.mark.parametrize(
+    ("regret", "headline"),
+    [(1, "comes nearest"), (1.7, "than always taking a"), (3, "than chance")],
+)
+def test_selection_is_credited_only_if_it_beats_chance_and_every_fixed_learner(regret, headline):
+    regrets = pd.DataFrame([{"random": 2, "mml": regret, "always a": 1.5, "always b": 2.5}])
+    assert headline in selection(regrets)[0]
 
 
-@pytest.mark.parametrize(("accuracy", "headline"), [(70, "less accurate"), (95, "at least as")])
+@pytest.mark.parametrize(
+    ("accuracy", "headline"),
+    [(70, "less accurate"), (89.5, "within a point"), (95, "more accurate")],
+)
 def test_prediction_is_set_against_the_tree(accuracy, headline):
     scores = {"ncd": accuracy, "tree": 90, "majority": 50, "nearest_neighbour": 85}
     rows = [{"method": name, "accuracy": each, "tie_rate": 0} for name, each in scores.items()]
-    assert headline in prediction(pd.DataFrame(rows))[0]
+    assert headline in prediction(pd.DataFrame(rows).assign(family="a"))[0]

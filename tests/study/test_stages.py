@@ -10,13 +10,13 @@ from occamtree.complexity.measures import MEASURES, TEST_ROWS
 from occamtree.models.fit import fit_model
 from occamtree.study.files import read_json, read_splits
 from occamtree.study.tree_archive import read_models, write_models
-from workflow.scripts import compress, evaluate, predict, serialize, split, train, validate
+from workflow.scripts import compress, evaluate, forest, predict, serialize, split, train, validate
 
 LEARNER = {"estimator": "C45Classifier"}
 DISTANCES = ["difference", "ratio", "relative", "ncd"]
 
 
-def one_split(folder, table):
+def one_split(folder, table, compressor):
     """Every measure, and every method's predictions."""
     folder.mkdir()
     files = data, splits, trees = folder / "table.npz", folder / "splits.npz", folder / "trees.npz"
@@ -27,28 +27,27 @@ def one_split(folder, table):
     validate.run(data, splits, measured[0], LEARNER | {"graft": "c45x"}, 0)
     for rows in "test", "train", "unlabelled":
         serialize.run(*files, folder / "all.texts", rows, "exact")
-        own = {
-            name: m.compressor for name, m in MEASURES.items() if m.compressor and m.sees == rows
-        }
+        own = [name for name, each in MEASURES.items() if each.compressor and each.sees == rows]
         measured.append(folder / rows)
-        compress.run(folder / "all.texts", measured[-1], own, "compress", 0)
-    evaluate.run(
-        *files, measured, folder / "figures.json", {"dataset": "d", "model": "m"}, list(MEASURES)
-    )
+        compress.run(*files, folder / "all.texts", measured[-1], own, "compress", 0)
+    forest.run(data, splits, folder / "codes")
+    job = {"dataset": "d", "model": "m"}
+    evaluate.run(*files, measured, folder / "figures.json", job, list(MEASURES), [folder / "codes"])
     rows, tree = next(read_splits(splits)), next(read_models(trees, table.schema))
     found = predict.predict_all(
-        tree, table.take(rows.train), table.X[rows.test], DISTANCES, "compress", "exact"
+        tree, table.take(rows.train), table.X[rows.test], DISTANCES, compressor, "exact"
     )
-    predict.run(*files, folder / "scores.json", "data", DISTANCES, "compress", "exact")
+    predict.run(*files, folder / "scores.json", "data", DISTANCES, compressor, "exact")
     return rows.test, read_json(folder / "figures.json")[0], found
 
 
-def test_permuting_test_labels_changes_no_selection_and_no_prediction(tmp_path):
+@pytest.mark.parametrize("compressor", ["compress", "table"])
+def test_permuting_test_labels_changes_no_selection_and_no_prediction(tmp_path, compressor):
     table = random_table(0, 400, 3)
-    test, figures, predicted = one_split(tmp_path / "true", table)
+    test, figures, predicted = one_split(tmp_path / "true", table, compressor)
     y = table.y.copy()
     y[test] = np.random.default_rng(0).permutation(y[test])
-    _, permuted, predicted_again = one_split(tmp_path / "permuted", replace(table, y=y))
+    _, permuted, predicted_again = one_split(tmp_path / "permuted", replace(table, y=y), compressor)
     changed = {name for name in MEASURES if figures[name] != permuted[name]}
     assert "k_complexity" in changed
     assert all(MEASURES[name].sees == TEST_ROWS for name in changed)

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,18 +6,53 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from occamtree.data.splits import fold, holdout
-from occamtree.study.statistics import corrected_mean, holm, regrets, support_share
-from occamtree.study.summaries import verdict
+from occamtree.study.statistics import (
+    across_datasets,
+    corrected_mean,
+    holm,
+    kendalls_tau,
+    mean_vote,
+    regrets,
+)
+from occamtree.study.verdicts import across, as_verdicts, verdict
 from workflow.scripts.compress import reorderings
 
 
-@given(st.integers(0, 300), st.integers(0, 300))
-def test_the_exact_test_and_interval_follow_their_definitions(supports, contradicts):
-    n, (_, low, high, p_value) = supports + contradicts, support_share(supports, contradicts)
-    tail = sum(math.comb(n, k) for k in range(min(supports, contradicts) + 1)) / 2**n
-    assert p_value == pytest.approx(min(1, 2 * tail))
-    assert stats.binom.sf(supports - 1, n, low) == pytest.approx(0.025 if supports else 1)
-    assert stats.binom.cdf(supports, n, high) == pytest.approx(0.025 if contradicts else 1)
+@given(st.integers(0, 60), st.integers(0, 60), st.integers(1, 60))
+def test_a_mean_vote_claims_no_more_than_either_test(supports, contradicts, ties):
+    cast = np.repeat([1.0, -1, 0], [supports, contradicts, ties])
+    mean, low, high, p_value = mean_vote(cast, 1 / 4)
+    assert -1 <= low <= mean <= high <= 1
+    assert (p_value < 0.05) == (low > 0 or high < 0)
+    if supports + contradicts:
+        exact = stats.binomtest(supports, supports + contradicts).pvalue
+        assert p_value == pytest.approx(max(exact, corrected_mean(cast, 1 / 4).p_value))
+
+
+def test_a_few_equal_votes_are_no_evidence():
+    assert mean_vote(np.ones(3), 1 / 4).p_value == pytest.approx(1 / 4)
+
+
+def test_across_data_sets_worked_by_hand():
+    assert across_datasets(np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0])).p_value == 2 / 2**6
+    assert across_datasets(np.zeros(9)) == (0, 0, 0, 1)
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=30))
+def test_tau_is_scipys(pairs):
+    a, b = np.array(pairs).T
+    assert kendalls_tau(a, b) == pytest.approx(np.nan_to_num(stats.kendalltau(a, b).statistic))
+
+
+def test_related_data_sets_count_once():
+    families = dict(zip("abcd", "xxyz", strict=True))
+    questions = {name: {"family": each, "collection": ""} for name, each in families.items()}
+    rows = pd.DataFrame({"dataset": list("abcd"), "tau": [0.9, -0.1, 0.2, -0.3]})
+    rows = rows.assign(model="m", measure="k", trees_error=10, code_error=[5, 5, 20, 5])
+    (found,) = across(as_verdicts(rows), questions).itertuples()
+    assert (found.datasets, found.datasets_for, found.datasets_against) == (3, 2, 1)
+    assert found.mean_vote == pytest.approx(0.1)
+    assert (found.weak_code, found.weak_code_for) == (1, 1)
 
 
 def test_the_corrected_mean_is_a_t_test_with_a_wider_variance():

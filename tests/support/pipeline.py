@@ -20,7 +20,7 @@ FROM_COMPRESS = {"compress", *FROM_EVALUATE}
 FROM_SERIALIZE = {"serialize", *FROM_COMPRESS}
 FROM_GRAFT = {"graft", *FROM_SERIALIZE}
 FROM_TRAIN = {"train", *FROM_GRAFT}
-FROM_SPLIT = {"split", *FROM_TRAIN}
+FROM_SPLIT = {"split", "forest", *FROM_TRAIN}
 FROM_CLEAN = {"clean", *FROM_SPLIT}
 
 

@@ -6,7 +6,7 @@ BLOCKS = f"{RESULTS}/blocks/{ROWS_JOB}"
 rule serialize:
     """Write each split's blocks as text."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
         trees=TREES,
     output:
@@ -28,6 +28,9 @@ rule serialize:
 rule compress:
     """Compress each text, and store the two side by side."""
     input:
+        table=table_of,
+        splits=rules.split.output.splits,
+        trees=TREES,
         texts=TEXTS,
     output:
         blocks=directory(BLOCKS),
@@ -47,10 +50,32 @@ rule compress:
             compress.run(**input, **output, **params.settings)
 
 
+rule forest:
+    """Make the code of the measure k_conditional from each split's training rows."""
+    input:
+        table=table_of,
+        splits=rules.split.output.splits,
+    output:
+        codes=f"{RESULTS}/codes/{{dataset}}/{{chunk}}.arrays",
+    log:
+        f"{LOGS}/forest/{{dataset}}/{{chunk}}.log",
+    benchmark:
+        f"{TIMINGS}/forest/{{dataset}}/{{chunk}}.tsv"
+    params:
+        code=code("forest"),
+    group:
+        "chunk"
+    resources:
+        mem_mb=memory,
+    run:
+        with scripts.stage("forest", log) as forest:
+            forest.run(**input, **output)
+
+
 rule predict:
     """Predict by compression with the first model's blocks, if the study asks for it."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
         trees=lambda w: trees_of(w, plan.models(w.dataset)[0]),
     output:

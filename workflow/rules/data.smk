@@ -36,7 +36,7 @@ rule clean:
 rule split:
     """Divide the rows at random into training and test sets."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
     output:
         splits=f"{RESULTS}/splits/{{dataset}}/{{chunk}}.npz",
     log:

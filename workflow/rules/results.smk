@@ -1,24 +1,25 @@
 rule evaluate:
     """Gather one model's errors, size and complexity for each split."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
         trees=TREES,
         measured=measured,
+        codes=codes_of,
     output:
         scores=f"{RESULTS}/evaluations/{JOB}.json",
     log:
         f"{LOGS}/evaluate/{JOB}.log",
     params:
         code=lambda w: code("evaluate", *plan.all_measures(w.dataset)),
-        measures=lambda w: plan.all_measures(w.dataset),
+        settings=lambda w: {"measures": plan.all_measures(w.dataset), "pool": plan.config["pool"]},
     group:
         "chunk"
     resources:
         mem_mb=memory,
     run:
         with scripts.stage("evaluate", log) as evaluate:
-            evaluate.run(**input, **output, job=wildcards, measures=params.measures)
+            evaluate.run(**input, **output, job=wildcards, **params.settings)
 
 
 rule aggregate:
@@ -46,8 +47,8 @@ rule report:
     """Write the answer and its evidence for people."""
     input:
         tables=list(rules.aggregate.output),
-        about=expand(rules.clean.output.about, dataset=plan.datasets),
-        table=rules.clean.output.table.format(**plan.example()),
+        about=expand(rules.clean.output.about, dataset=list(map(base_name, plan.datasets))),
+        table=table_of(plan.example()),
         trees=TREES.format(chunk=plan.chunks[0], **plan.example()),
     output:
         report(f"{RESULTS}/report.html", category="Report"),
@@ -55,6 +56,7 @@ rule report:
         report(f"{RESULTS}/figures/votes.svg", category="Figures"),
         report(f"{RESULTS}/figures/scatter.svg", category="Figures"),
         report(f"{RESULTS}/figures/tree.svg", category="Figures"),
+        [report(f"{RESULTS}/figures/curves.svg", category="Figures")] * plan.is_swept(),
         f"{RESULTS}/table.tex",
         f"{RESULTS}/answer.txt",
     log:

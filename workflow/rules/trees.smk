@@ -1,7 +1,7 @@
 rule train:
     """Learn a tree from each split's training rows."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
     output:
         trees=TREES,
@@ -14,19 +14,20 @@ rule train:
     params:
         code=lambda w: code("train", plan.estimator(w.model)),
         learner=lambda w: plan.learners[w.model],
+        pool=plan.config["pool"],
     group:
         "chunk"
     resources:
         mem_mb=memory,
     run:
         with scripts.stage("train", log) as train:
-            train.run(**input, **output, learner=params.learner)
+            train.run(**input, **output, learner=params.learner, pool=params.pool)
 
 
 rule graft:
     """Extend each tree without changing what it says about its training rows."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
         trees=lambda w: trees_of(w, plan.base_of(w.model)),
     output:
@@ -52,7 +53,7 @@ rule graft:
 rule validate:
     """Cross-validate within the training rows, if the study has the measure cv_error."""
     input:
-        table=rules.clean.output.table,
+        table=table_of,
         splits=rules.split.output.splits,
     output:
         errors=f"{RESULTS}/validation/{JOB}.json",

@@ -16,7 +16,12 @@ $defs:
     pattern: ^([\w-]+|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*:[A-Za-z_][\w.]*)$
     x-cure: "{}; give a built-in name, or module:object"
   parts: {type: array, items: {$ref: "#/$defs/part"}, uniqueItems: true}
-  train_fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  train_fraction:
+    if: {type: array}
+    then: {items: {$ref: "#/$defs/fraction"}}
+    else: {$ref: "#/$defs/fraction"}
+  max_rows: {type: [integer, "null"], minimum: 2}
   folds: {type: integer, minimum: 0, not: {const: 1}, x-cure: "{}; give 0 for holdout, or 2 or more"}
 
   dataset:
@@ -32,7 +37,22 @@ $defs:
       zip: {$ref: "#/$defs/text"}
       urls: {$ref: "#/$defs/texts"}
       withdrawn: {type: boolean}
-      target: {$ref: "#/$defs/text"}
+      wheel:
+        type: string
+        pattern: ^[A-Za-z0-9][\w.-]*==[\w.!+]+$
+        x-cure: "{}; give package==version"
+      generate: {enum: [noise, planted]}
+      rows: {type: integer, minimum: 10, maximum: 10000000}
+      each:
+        if: {type: array}
+        then: {$ref: "#/$defs/names"}
+        else: {type: integer, minimum: 1, maximum: 10000}
+      family: {$ref: "#/$defs/name"}
+      collection: {$ref: "#/$defs/name"}
+      max_rows: {$ref: "#/$defs/max_rows"}
+      target:
+        if: {const: -1}
+        else: {$ref: "#/$defs/text"}
       task: {enum: [classification, regression]}
       names: {$ref: "#/$defs/texts"}
       ignore: {$ref: "#/$defs/texts"}
@@ -74,6 +94,8 @@ properties:
   datasets: {$ref: "#/$defs/names"}
   seed: {type: integer, minimum: 0}
   splits: {type: integer, minimum: 1, maximum: 100000}
+  pool: {type: integer, minimum: 1, maximum: 1000}
+  max_rows: {$ref: "#/$defs/max_rows"}
   train_fraction: {$ref: "#/$defs/train_fraction"}
   folds: {$ref: "#/$defs/folds"}
   splitter: {$ref: "#/$defs/splitter"}

@@ -1,41 +1,68 @@
 """Compress each split's blocks."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from occamtree.complexity.compressors import compressor_named
+from occamtree.complexity.compressors import TABLE, compressor_named
+from occamtree.complexity.k_complexity import size_of
+from occamtree.complexity.measures import Measure, measure_named
+from occamtree.complexity.rewrites import REWRITES
 from occamtree.data.splits import shuffled
-from occamtree.study.files import read_texts, write_json
+from occamtree.data.table import Table
+from occamtree.study.files import read_splits, read_texts, write_json
+from occamtree.study.tree_archive import read_models
 
 NOISE_SPLITS, SHUFFLES = 10, 3  # the first splits also measure how much the order of rows matters
 _REMEMBERED = 200_000
 _SIZES: dict[tuple[str, bytes], float] = {}
 
 
-def run(texts: str, blocks: str, measures: dict[str, str], stored: str, seed: int | None) -> None:
-    """`measures` gives each one's compressor. Only the output of `stored` is kept."""
+def run(
+    table: str,
+    splits: str,
+    trees: str,
+    texts: str,
+    blocks: str,
+    measures: list[str],
+    stored: str,
+    seed: int | None,
+) -> None:
+    """`stored` is the compressor of `k_complexity`. Only its output is kept."""
     Path(blocks).mkdir(parents=True)
-    records = []
+    records, known = [], {name: measure_named(name, stored) for name in measures}
+    of_cells = [name for name, measure in known.items() if measure.compressor == TABLE]
+    table_sizes = _table_sizes(table, splits, trees, known[measures[0]].sees)
     for number, text in read_texts(texts):
-        file = f"{number}.txt"
-        Path(blocks, file).write_bytes(text)
+        (file := Path(blocks, f"{number}.txt")).write_bytes(text)
         noisy = seed is not None and number < NOISE_SPLITS
         reordered = reorderings(text, seed or 0, number) if noisy else []
         record: dict[str, float] = {"split": number}
-        for measure, name in measures.items():
-            compressor = compressor_named(name)
-            if name == stored and compressor.compress:
+        record |= dict.fromkeys(of_cells, next(table_sizes)) if of_cells else {}
+        for name, measure in known.items():
+            if name in of_cells:
+                continue
+            compressor = compressor_named(measure.compressor or stored)
+            if measure.compressor == stored and compressor.compress and not measure.rewrite:
                 packed = compressor.compress(text)
-                size: float = Path(blocks, file + compressor.suffix).write_bytes(packed)
+                size: float = Path(f"{file}{compressor.suffix}").write_bytes(packed)
             else:
-                size = _size(name, text)
-            record |= {measure: size, f"{measure} load": compressor.load(text, size)}
-            if sizes := [_size(name, each) for each in reordered]:
-                record[f"{measure} variance"] = float(np.var(sizes, ddof=1))
+                size = _size(measure, text)
+            record |= {name: size, f"{name} load": compressor.load(text, size)}
+            if sizes := [_size(measure, each) for each in reordered]:
+                record[f"{name} variance"] = float(np.var(sizes, ddof=1))
         records.append(record)
     write_json(Path(blocks, "sizes.json"), records)
+
+
+def _table_sizes(table: str, splits: str, trees: str, rows: str) -> Iterator[float]:
+    """The compressor `table` reads the blocks' cells, not their text."""
+    data = Table.load(table)
+    for split, model in zip(read_splits(splits), read_models(trees, data.schema), strict=True):
+        own = data.take(split.train if rows == "train" else split.test)
+        yield size_of(own.columns(labelled=rows != "unlabelled"), model.leaves(own.X), TABLE)
 
 
 def reorderings(text: bytes, seed: int, number: int) -> list[bytes]:
@@ -49,11 +76,13 @@ def reorderings(text: bytes, seed: int, number: int) -> list[bytes]:
     ]
 
 
-def _size(compressor: str, text: bytes) -> float:
+def _size(measure: Measure, text: bytes) -> float:
     """Models often form the same blocks, and their jobs share a process: compress those once."""
-    key = compressor, hashlib.sha256(text).digest()
+    assert measure.compressor
+    text = REWRITES[measure.rewrite][1](text) if measure.rewrite else text
+    key = measure.compressor, hashlib.sha256(text).digest()
     if (size := _SIZES.get(key)) is None:
         if len(_SIZES) > _REMEMBERED:
             _SIZES.clear()
-        size = _SIZES[key] = compressor_named(compressor).size(text)
+        size = _SIZES[key] = compressor_named(measure.compressor).size(text)
     return size

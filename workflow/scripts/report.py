@@ -45,6 +45,12 @@ def run(
         "config": json.dumps(results.settings, indent=1, ensure_ascii=False),
         "folder": Path(outputs[0]).parent,
     }
+    if any(Path(each).name == "curves.svg" for each in outputs):
+        from occamtree.study.report.curves import curves
+
+        context["curves"] = curves(results)
+    else:
+        Path(outputs[0]).with_name("figures").joinpath("curves.svg").unlink(missing_ok=True)
     for path in map(Path, outputs):
         path.write_text(_TEMPLATES.get_template(path.name).render(context), "utf-8", newline="\n")
     print("\n" + _TEMPLATES.get_template("answer.txt").render(context), flush=True)

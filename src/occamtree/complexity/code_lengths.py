@@ -31,6 +31,7 @@ def partition_code(fit: Fit) -> float:
     """The labels given the blocks, and (log n) / 2 bits for each block after the first.
 
     That is what it costs to state one boundary to within 1/√n. The tree's shape plays no part.
+    This is a penalised score and no code: it does not say which rows share a block.
     """
     counts = fit.class_counts
     return float(label_bits(counts) + (len(counts) - 1) * np.log2(counts.sum()) / 2)

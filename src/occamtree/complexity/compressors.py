@@ -14,9 +14,10 @@ import pyppmd
 import zstandard
 
 from occamtree import plugins
-from occamtree.errors import unknown
+from occamtree.errors import InputError, unknown
 
 OVERFLOW = "the blocks are longer than the window of {}, so K misses what distant rows share"
+TABLE = "table"  # the code in `table_code`
 _MEBIBYTE = 1 << 20
 
 
@@ -34,8 +35,12 @@ class Compressor(NamedTuple):
     def k_complexity(self, text: bytes) -> float:
         """The size of the text of a tree's blocks, with a warning if it outgrows the window."""
         if self.load(text, size := self.size(text)) > 1:
-            warnings.warn(f"{OVERFLOW.format('the compressor')}; try xz", stacklevel=3)
+            warnings.warn(f"{OVERFLOW.format('the compressor')}; try xz", stacklevel=4)
         return size
+
+
+def _needs_cells(text: bytes) -> float:
+    raise InputError("the compressor 'table' reads cells, not text")
 
 
 def _lossless(compress: Callable[[bytes], bytes], *details: Any, **more: Any) -> Compressor:
@@ -57,6 +62,7 @@ COMPRESSORS = {
     "xz": _lossless(_xz, ".xz", 8 * _MEBIBYTE),
     "zstd": _lossless(zstandard.compress, ".zst", 2 * _MEBIBYTE),
     "ppmd": _lossless(pyppmd.compress, ".ppmd", 400_000, window_is_output=True),
+    TABLE: Compressor(_needs_cells),
 }
 
 

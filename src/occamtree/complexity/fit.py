@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from occamtree.complexity.blocks import class_counts
+from occamtree.complexity.conditional import Code
 from occamtree.complexity.measures import NO_ROWS, UNLABELLED_ROWS, Measure
 from occamtree.data.encode import decode
 from occamtree.data.table import Table
@@ -18,13 +19,19 @@ class Fit:
     model: Predictor
     training: Table
     unlabelled: np.ndarray | None = None  # the cells of the test rows
+    code: Code | None = None  # for predictions on those, if it has been made already
 
     def measure(self, measure: Measure) -> float:
         """Call a measure on a `Fit` of its own, without the rows that it may not see."""
         assert measure.function
         training = self.training.take(np.arange(0)) if measure.sees == NO_ROWS else self.training
-        unlabelled = self.unlabelled if measure.sees == UNLABELLED_ROWS else None
-        return measure.function(Fit(self.model, training, unlabelled))
+        new = (self.unlabelled, self.code) if measure.sees == UNLABELLED_ROWS else (None, None)
+        return measure.function(Fit(self.model, training, *new))
+
+    def k_conditional(self) -> float:
+        assert self.unlabelled is not None
+        code = self.code or Code.of(self.training, self.unlabelled)
+        return code.bits(self.model.outputs(self.unlabelled))
 
     @cached_property
     def X_train(self) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from occamtree import plugins
 from occamtree.complexity.compressors import COMPRESSORS
+from occamtree.complexity.rewrites import REWRITES
 from occamtree.errors import unknown
 
 # What a measure is handed. Unlabelled rows are the test rows without their target.
@@ -19,6 +20,7 @@ class Measure(NamedTuple):
     sees: str = NO_ROWS
     tasks: tuple[str, ...] = ("classification", "regression")
     compressor: str | None = None  # for a K-complexity, which compresses the blocks of those rows
+    rewrite: str | None = None  # of their text, before that
 
 
 def _code_length(name: str, title: str) -> Measure:
@@ -37,11 +39,16 @@ MEASURES = {
         for name in COMPRESSORS
         for rows in (TEST_ROWS, TRAINING_ROWS, UNLABELLED_ROWS)
     },
+    **{
+        f"k_{name}": Measure(None, f"K with {how}", TEST_ROWS, compressor="compress", rewrite=name)
+        for name, (how, _) in REWRITES.items()
+    },
+    "k_conditional": Measure(lambda fit: fit.k_conditional(), "conditional K", UNLABELLED_ROWS),
     "nodes": Measure(lambda fit: fit.model.get_n_nodes(), "number of nodes"),
     "leaves": Measure(lambda fit: fit.model.get_n_leaves(), "number of leaves"),
     "mdl": _code_length("mdl", "MDL (Quinlan and Rivest)"),
     "mml": _code_length("mml", "MML (Wallace and Patrick)"),
-    "partition_code": _code_length("partition_code", "partition code"),
+    "partition_code": _code_length("partition_code", "penalised partition score"),
     "cv_error": Measure(None, "cross-validated error", TRAINING_ROWS),
 }
 

@@ -2,6 +2,8 @@
 
 import errno
 import shutil
+import subprocess
+import sys
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -33,8 +35,11 @@ class _Source(NamedTuple):
 
     address: Path | str
     member: str | None = None
+    is_wheel: bool = False  # then the address is `package==version`
 
     def __str__(self) -> str:
+        if self.is_wheel:
+            return f"pip download {self.address}"
         address = str(self.address) if isinstance(self.address, Path) else _public(self.address)
         return f"{address} ({self.member})" if self.member else address
 
@@ -74,6 +79,9 @@ def fetch(
 
 
 def _sources(source: Mapping[str, Any], mirror: str | None) -> Iterator[_Source]:
+    if "wheel" in source:
+        yield _Source(source["wheel"], is_wheel=True)
+        return
     if "url" in source:
         yield _Source(source["url"], source.get("member"))
         return
@@ -119,12 +127,24 @@ def _install(file: Path, target: Path) -> None:
 def _local_copy(source: _Source, scratch: Path) -> Path:
     if isinstance(source.address, Path):
         return source.address
+    if source.is_wheel:
+        return _pip_download(source.address, scratch)
     body = scratch / "body"
     _download(source.address, body)
-    return _unzip(body, source.member, scratch / "member") if source.member else body
+    return unzip(body, source.member, scratch / "member") if source.member else body
 
 
-def _unzip(file: Path, member: str, target: Path) -> Path:
+def _pip_download(requirement: str, folder: Path) -> Path:
+    """From the index that the user's pip is set to. Nothing in the wheel is installed or run."""
+    options = "--quiet --no-input --no-deps --only-binary :all: --ignore-requires-python"
+    command = [sys.executable, "-P", "-m", "pip", "download", *options.split(), "--dest", folder]
+    done = subprocess.run([*map(str, command), requirement], capture_output=True, text=True)
+    if wheel := next(folder.glob("*.whl"), None):
+        return wheel
+    raise InputError(done.stderr.strip().rpartition("\n")[2] or "pip found no wheel")
+
+
+def unzip(file: Path, member: str, target: Path) -> Path:
     try:
         with zipfile.ZipFile(file) as archive:
             names = archive.namelist()

@@ -13,6 +13,7 @@ from occamtree.data.identifiers import CATEGORY, GROUP, ROW, identifies, named_l
 from occamtree.data.read import read_table
 from occamtree.data.read.columns import find_column
 from occamtree.data.spelling import name_key
+from occamtree.data.splits import shuffled
 from occamtree.data.splitter import joined
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.errors import InputError, listed
@@ -45,7 +46,7 @@ class Prepared(NamedTuple):
 
 def prepare(
     path: PathLike,
-    target: str | None = None,
+    target: str | int | None = None,
     *,
     task: str | None = None,
     keep: Sequence[str] = (),
@@ -57,6 +58,7 @@ def prepare(
     positive_from: float | None = None,
     serial_number: bool = False,
     unused_levels: bool = True,
+    max_rows: int | None = None,
     file_encoding: str | None = None,
     **reading: Any,
 ) -> Prepared:
@@ -84,6 +86,9 @@ def prepare(
         rows = _usable_rows(
             frame[used] if weights.all() else frame.loc[weights > 0, used], target, missing, notes
         )
+        if max_rows and len(rows) > max_rows:
+            notes.append(f"Took {max_rows:,} of {len(rows):,} rows at random.")
+            rows = rows.take(np.sort(shuffled(len(rows), 0)[:max_rows]))
         whole, frame = frame.loc[rows.index, list({*groups, time} - {None})], rows
         if not unused_levels:
             for name in frame.select_dtypes("category"):
@@ -117,7 +122,9 @@ def row_weights(frame: pd.DataFrame, name: str | None) -> np.ndarray:
     return frame[name].to_numpy(float)
 
 
-def _target_name(frame: pd.DataFrame, target: str | None) -> str:
+def _target_name(frame: pd.DataFrame, target: str | int | None) -> str:
+    if isinstance(target, int):
+        return frame.columns[target]
     if (target := target or frame.attrs.get("target")) is None:
         raise InputError(f"name the target, one of {listed(frame)}")
     return find_column(target, list(frame))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from occamtree.data.hashing import hashed
 from occamtree.data.splits import shuffled
 from occamtree.data.table import Table
 from occamtree.errors import InputError
@@ -16,7 +17,7 @@ class Splitter:
     """Divides units of rows. A unit is a group, a row with its copies, or a single row."""
 
     def __init__(self, table: Table, weights: np.ndarray | None = None) -> None:
-        patterns = _hashed(*table.X.T)
+        patterns = hashed(*table.X.T)
         self.is_copy = _copies(table, patterns)
         units = np.where(self.is_copy, _numbered(patterns), len(table) + np.arange(len(table)))
         if table.groups is not None:
@@ -24,7 +25,7 @@ class Splitter:
         units = _numbered(units)
         # Number the units by their content, so that the file's order plays no part.
         content = np.zeros(units.max() + 1, np.uint64)
-        np.add.at(content, units, patterns + _hashed(table.y, 1 if weights is None else weights))
+        np.add.at(content, units, patterns + hashed(table.y, 1 if weights is None else weights))
         self.units, self.n_units = content.argsort().argsort()[units], len(content)
         self._strata = np.zeros(self.n_units, np.int64)
         if table.schema.target.discrete:  # a unit belongs with its rarest class
@@ -104,7 +105,7 @@ def _copies(table: Table, patterns: np.ndarray) -> np.ndarray:
     expected = by_chance[rare].sum()
     most = 1.5 * expected + 4 * np.sqrt(expected)
     # Twins with different targets are no copies. Many suggest that the columns are related.
-    unlike = twins - (_frequencies(patterns + _hashed(table.y)) - 1)
+    unlike = twins - (_frequencies(patterns + hashed(table.y)) - 1)
     alike = twins[rare].sum() - unlike[rare].sum()
     related = unlike[rare].sum() > max(most, alike / 50) and alike < 100 * expected
     return rare & (twins > 0) & (twins[rare].sum() > most and not related)
@@ -112,7 +113,7 @@ def _copies(table: Table, patterns: np.ndarray) -> np.ndarray:
 
 def _twins_by_chance(X: np.ndarray, n_patterns: int) -> np.ndarray:
     """Were each column shuffled, a row would have (n - 1) Π p(value) twins."""
-    columns = sorted((_numbered(_hashed(column)) for column in X.T), key=lambda each: -each.max())
+    columns = sorted((_numbered(hashed(column)) for column in X.T), key=lambda each: -each.max())
     twins, so_far = np.full(len(X), len(X) - 1.0), np.zeros(len(X), np.int64)
     for column in columns:
         if (count := so_far.max() + 1) < n_patterns:
@@ -131,17 +132,6 @@ def joined(units: np.ndarray, groups: np.ndarray) -> np.ndarray:
     ends, size = (units, units.max() + 1 + groups), units.max() + groups.max() + 2
     links = coo_array((np.ones(len(units)), np.array(ends, np.int32)), (size, size))
     return connected_components(links, directed=False)[1][units]
-
-
-def _hashed(*columns: np.ndarray | int) -> np.ndarray:
-    """A number for each row that depends on its cells alone, by SplitMix64's mixing."""
-    state = np.zeros(np.size(columns[0]), np.uint64)
-    for column in columns:
-        state ^= np.where(np.isnan(column), np.nan, np.add(column, 0.0)).view(np.uint64)
-        for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
-            state = (state ^ state >> np.uint64(shift)) * np.uint64(factor)
-        state += state >> np.uint64(31) | np.uint64(1)
-    return state
 
 
 def _numbered(keys: np.ndarray) -> np.ndarray:

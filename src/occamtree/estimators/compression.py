@@ -7,6 +7,8 @@ from sklearn.base import ClassifierMixin, clone
 from sklearn.utils import Tags
 
 from occamtree.checks import Allowed
+from occamtree.complexity.compressors import TABLE
+from occamtree.complexity.encodings import encoding_named
 from occamtree.complexity.nearest_block import DISTANCES, Choice, NearestBlock
 from occamtree.data.features import matrix_for
 from occamtree.estimators.base import TableEstimator
@@ -24,15 +26,15 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
     ----------
     estimator : any classifier with `apply`, which forms the blocks; by default `C45Classifier()`
     measure : "difference", "ratio", "relative" (increase) or "ncd" (normalised distance)
-    compressor : "compress" resumes from each block's state; the others compress it for each row
-    encoding : "exact" or "c45", the way that numbers are written
+    compressor : "table", which knows about columns, or a compressor of text such as "compress"
+    encoding : "exact" or "c45", the way that numbers are written for a compressor of text
     """
 
     def __init__(
         self,
         estimator: Any = None,
         measure: str = "difference",
-        compressor: str = "compress",
+        compressor: str = "table",
         encoding: str = "exact",
     ) -> None:
         self.estimator = estimator
@@ -42,6 +44,7 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         Allowed(DISTANCES).check("measure", self.measure)
+        encoding_named(self.encoding)  # checked even where `table` does not use it
         table, _, self.classes_, named = training_data(X, y, classify=True)
         tree = C45Classifier() if self.estimator is None else clone(self.estimator)
         self.estimator_ = tree.fit(X, self.classes_[table.y])
@@ -73,5 +76,7 @@ class CompressionClassifier(ClassifierMixin, TableEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # text says little about how near two numbers are
+        tags.classifier_tags.poor_score = (
+            self.compressor != TABLE
+        )  # text hides how near numbers are
         return tags

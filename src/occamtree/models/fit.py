@@ -37,8 +37,12 @@ def model_of(
     )
 
 
-def fit_configured(learner: Mapping[str, Any], table: Table) -> Predictor:
+def fit_configured(
+    learner: Mapping[str, Any], table: Table, weights: np.ndarray | None = None
+) -> Predictor:
     """Fit a config's learner: an `estimator`, built in or `module:object`, and its parameters."""
     parameters = dict(learner)
     estimator = parameters.pop("estimator")
-    return (fit_sklearn if is_plugin(estimator) else fit_model)(estimator, parameters, table)
+    return (fit_sklearn if is_plugin(estimator) else fit_model)(
+        estimator, parameters, table, weights
+    )

@@ -41,13 +41,15 @@ class SklearnModel(Predictor):
         return X if names is None else pd.DataFrame(X, columns=names)
 
 
-def fit_sklearn(estimator: str, parameters: Mapping[str, Any], table: Table) -> SklearnModel:
+def fit_sklearn(
+    estimator: str, parameters: Mapping[str, Any], table: Table, weights: np.ndarray | None = None
+) -> SklearnModel:
     """Fit the class `module:object`, with a fixed seed unless the parameters give one."""
     kind, X = plugins.load(estimator), _indicators(table.schema, table.X)
     with plugins.blame(estimator):
         seed = {"random_state": 0} if "random_state" in inspect.signature(kind).parameters else {}
         fitted = kind(**{**seed, **parameters})
-        fitted.fit(X, table.y)
+        fitted.fit(X, table.y, **({} if weights is None else {"sample_weight": weights}))
         if (tree := tree_of(fitted, table.schema)) is not None:
             n_nodes = None
         elif hasattr(fitted, "get_n_nodes"):

@@ -51,9 +51,7 @@ class Predictor(ABC):
         return self.leaves(self.encode(X))
 
     def losses(self, table: Table) -> np.ndarray:
-        """For each row whether it is misclassified, or its squared error."""
-        outputs = self.outputs(table.X)
-        return outputs != table.y if self.schema.target.discrete else (outputs - table.y) ** 2
+        return losses_of(self.outputs(table.X), table)
 
     def single_tree(self) -> Tree:
         if self.tree is None:
@@ -121,6 +119,11 @@ class Model(Predictor):
 
     def leaves(self, cells: np.ndarray) -> np.ndarray:
         return route.apply(self.tree, cells)
+
+
+def losses_of(outputs: np.ndarray, table: Table) -> np.ndarray:
+    """For each row whether it is misclassified, or its squared error."""
+    return outputs != table.y if table.schema.target.discrete else (outputs - table.y) ** 2
 
 
 def error_of(losses: np.ndarray) -> float:

@@ -11,16 +11,12 @@ from typing import Any
 import jsonschema
 import yaml
 
-from occamtree import plugins
 from occamtree.complexity.compressors import compressor_named
-from occamtree.complexity.encodings import encoding_named
 from occamtree.complexity.measures import TEST_ROWS, measure_named
 from occamtree.errors import InputError, listed, unknown
-from occamtree.learners import LEARNERS, learner_for
 
 Config = dict[str, Any]
 
-_INHERITED = ("missing", "encoding", "train_fraction", "folds", "splitter")
 _Validator = jsonschema.validators.extend(  # by the standard, 5.0 would pass for a whole number
     jsonschema.Draft202012Validator,
     type_checker=jsonschema.Draft202012Validator.TYPE_CHECKER.redefine(
@@ -43,15 +39,6 @@ def complete_config(given: Mapping[str, Any], files: Sequence[Path], root: Path)
             f"selection: {listed(peeking)} would see the test labels; "
             "use a measure that ends in _train or _unlabelled"
         )
-    for name, learner in config["learners"].items():
-        try:
-            _check_learner(learner, config["learners"])
-        except InputError as error:
-            raise InputError(f"learners: {name}: {error}") from None
-    entries = [dataset_entry(config, name) for name in config["datasets"]]
-    for pair in config["comparisons"]:
-        if not any(set(pair) <= set(entry["models"]) for entry in entries):
-            raise InputError(f"comparisons: no data set has both {listed(pair)} among its models")
     return config
 
 
@@ -78,21 +65,6 @@ def check_outside(data: Path, results: Path) -> None:
         )
 
 
-def dataset_entry(config: Config, name: str) -> Config:
-    """A data set's entry, completed from the one that it is `like` and from the top level."""
-    catalogue = config["catalogue"]
-    for each in name, catalogue.get(name, {}).get("like", name):
-        if each not in catalogue:
-            raise unknown("data set", each, catalogue)
-    entry = {"task": "classification", **{key: config[key] for key in _INHERITED}}
-    entry |= catalogue[catalogue[name].get("like", name)] | catalogue[name]
-    models = config["models" if entry["task"] == "classification" else "regression_models"]
-    _check_dataset(name, entry := {"models": models} | entry, config["learners"])
-    if "path" in entry:
-        check_outside(Path(entry["path"]).expanduser(), Path("results", config["study"]))
-    return entry
-
-
 def _read(path: Path) -> Config:
     return yaml.load(path.read_bytes(), yaml.CSafeLoader)
 
@@ -112,34 +84,3 @@ def _check_schema(config: Config, schema: Config) -> None:
         known = error.schema["properties"]
         raise InputError(f"{place}{unknown('key', min(error.instance.keys() - known), known)}")
     raise InputError(f"{place}{error.schema.get('x-cure', '{}').format(error.message)}")
-
-
-def _check_learner(learner: Config, learners: Config) -> None:
-    parameters = dict(learner)
-    if "extends" in learner:
-        base = learners.get(parameters.pop("extends"), {})
-        if base.get("estimator") != "C45Classifier" or base.get("graft"):
-            raise InputError("extends must name a C45Classifier that is not grafted")
-        if parameters.keys() != {"graft"} or not parameters["graft"]:
-            raise InputError("extends goes with graft, and with no other key")
-        learner_for("C45Classifier", parameters)
-    elif "estimator" not in learner:
-        raise InputError("give an estimator, or extends and graft")
-    elif not plugins.is_plugin(estimator := parameters.pop("estimator")) and estimator != "sklearn":
-        learner_for(estimator, parameters)
-
-
-def _check_dataset(name: str, entry: Config, learners: Config) -> None:
-    sources = [key for key in ("path", "url", "uci") if key in entry]
-    if len(sources) != 1:
-        cure = "give it a name that is not in the catalogue" if sources else "give a path or a url"
-        raise InputError(f"data set {name!r} needs exactly one source; {cure}")
-    if "path" not in entry and "sha256" not in entry:
-        raise InputError(f"data set {name!r} is downloaded, so it needs a sha256")
-    encoding_named(entry["encoding"])
-    for model in entry["models"]:
-        if model not in learners:
-            raise unknown("model", model, learners)
-        learner = LEARNERS.get(learners[model].get("estimator", "C45Classifier"))
-        if learner and learner.task != entry["task"]:
-            raise InputError(f"model {model!r} cannot do the {entry['task']} of data set {name!r}")

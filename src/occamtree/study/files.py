@@ -48,6 +48,19 @@ def read_texts(path: PathLike) -> Iterator[tuple[int, bytes]]:
             yield number, text
 
 
+def write_arrays(path: PathLike, arrays: Iterable[np.ndarray]) -> None:
+    """One after another in NumPy's format, so that only one need be in memory."""
+    with Path(path).open("wb") as file:
+        for array in arrays:
+            np.save(file, array)
+
+
+def read_arrays(path: PathLike) -> Iterator[np.ndarray]:
+    with Path(path).open("rb") as file:
+        while file.peek(1):
+            yield np.load(file)
+
+
 def write_json(path: PathLike, content: Any) -> None:
     Path(path).write_text(json.dumps(content) + "\n", "utf-8")
 

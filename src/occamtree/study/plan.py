@@ -9,15 +9,20 @@ from urllib.parse import urlsplit
 
 from occamtree import plugins
 from occamtree.complexity.measures import measure_named
-from occamtree.data.companions import companions
-from occamtree.errors import InputError
-from occamtree.files import sha256
+from occamtree.errors import InputError, listed, unknown
 from occamtree.fingerprint import version
-from occamtree.study.config import Config, complete_config, dataset_entry
+from occamtree.learners import LEARNERS
+from occamtree.study.catalogue import checksums, dataset_entries, families
+from occamtree.study.config import Config, complete_config
+from occamtree.study.learners import planned_learners, variants_of
+from occamtree.study.sweeps import agree, base_name, variants
 
-_SOURCE_KEYS = {"path", "url", "member", "uci", "zip", "urls", "withdrawn", "sha256"}
+_SOURCE_KEYS = {"path", "url", "member", "uci", "zip", "urls", "withdrawn", "sha256", "wheel"}
+_GENERATOR_KEYS = {"generate", "rows", "number"}
 _REMARKS = {"credit", "note"}
-_STUDY_KEYS = {"like", "encoding", "train_fraction", "folds", "splitter", "models"}
+_STUDY_KEYS = {
+    *("like", "encoding", "train_fraction", "folds", "splitter", "models", "family", "collection")
+}
 _REPORTED_VERSIONS = (
     *("occamtree", "python", "snakemake", "numpy", "numba", "pandas", "pyarrow", "scipy"),
     *("sklearn", "ncompress", "zstandard", "pyppmd", "zlib"),
@@ -25,16 +30,21 @@ _REPORTED_VERSIONS = (
 
 
 class Plan:
+    """A `dataset` or `model` is a variant, if a setting is swept. Only `entries` are not."""
+
     def __init__(self, config: Mapping[str, Any], files: Sequence[Path], root: Path) -> None:
         self.root, self.config = root, complete_config(config, files, root)
         self.study: str = self.config["study"]
-        self.datasets = {name: dataset_entry(self.config, name) for name in self.config["datasets"]}
-        self.checksums = {name: _checksums(name, entry) for name, entry in self.datasets.items()}
-        self.learners = _with_grafting_apart(self.config["learners"])
-        total, size = self.config["splits"], self.config["chunk"]
+        self.learners = planned_learners(self.config["learners"])
+        self.entries = dataset_entries(self.config)
+        self.checksums = {name: checksums(name, entry) for name, entry in self.entries.items()}
+        self.datasets: dict[str, Config] = {}
+        for name, entry in self.entries.items():
+            entry = entry | {"models": self._model_variants(name, entry)}
+            self.datasets |= variants(name, entry, [] if entry["folds"] else ["train_fraction"])
+        total, size = self.config["splits"] * self.config["pool"], self.config["chunk"]
         self.chunks = [f"{start}-{min(start + size, total) - 1}" for start in range(0, total, size)]
-        for name in self.plugins():
-            plugins.check_exists(name)
+        self._check()
 
     def jobs(self) -> list[dict[str, str]]:
         return [
@@ -45,11 +55,14 @@ class Plan:
 
     def stages(self) -> list[str]:
         """Those that the tables depend on."""
-        validated = any("cv_error" in self.all_measures(name) for name in self.datasets)
         always = ["clean", "split", "train", "graft", "serialize", "compress", "evaluate"]
-        return (
-            always + ["validate"] * validated + ["predict"] * bool(self.predicted()) + ["aggregate"]
-        )
+        optional = {stage for name in self.datasets for stage in self.measuring_stages(name)}
+        return [*always, *sorted(optional), *["predict"] * bool(self.predicted()), "aggregate"]
+
+    def measuring_stages(self, dataset: str) -> list[str]:
+        """Those that run only for a certain measure."""
+        stages = {"cv_error": "validate", "k_conditional": "forest"}
+        return [stages[name] for name in self.all_measures(dataset) if name in stages]
 
     def plugins(self) -> list[str]:
         """The users' own code that the study runs."""
@@ -60,27 +73,33 @@ class Plan:
         return sorted(set(filter(plugins.is_plugin, names)))
 
     def downloads(self, dataset: str) -> list[str]:
-        """Its file among the downloads that all studies share, unless it is a local file."""
-        entry = self.datasets[dataset]
-        if "path" in entry:
+        """Its file among the downloads that all studies share, if it is downloaded."""
+        entry = self.entries[dataset]
+        if "path" in entry or "generate" in entry:
             return []
-        name = Path(entry.get("uci") or entry.get("member") or urlsplit(entry["url"]).path).name
+        name = entry.get("uci") or entry.get("member") or urlsplit(entry["url"]).path
+        name = entry["wheel"].replace("==", "-") + ".whl" if "wheel" in entry else Path(name).name
         return [f"{entry['sha256'][:16]}/{re.sub(r'[^A-Za-z0-9._-]', '_', name) or 'data'}"]
 
     def sources(self, download: str) -> Config:
-        source = next(e for name, e in self.datasets.items() if download in self.downloads(name))
+        source = next(e for name, e in self.entries.items() if download in self.downloads(name))
         snapshots = None if self.config["fetch"] == "always" else self.root / "resources/data"
         return {"source": source, "snapshots": snapshots, "mirror": self.config["mirror"]}
 
     def cleaning(self, dataset: str) -> Config:
-        entry = self.datasets[dataset]
-        options = _without(entry, _SOURCE_KEYS | _REMARKS | _STUDY_KEYS)
-        return {"path": entry.get("path"), "checksums": self.checksums[dataset], "options": options}
+        entry = self.entries[dataset]
+        source = {"path"} | _GENERATOR_KEYS | ({"member"} if "wheel" in entry else set())
+        return {
+            "source": _without(entry, entry.keys() - source),
+            "checksums": self.checksums[dataset],
+            "options": _without(entry, _SOURCE_KEYS | _GENERATOR_KEYS | _REMARKS | _STUDY_KEYS),
+        }
 
     def resampling(self, dataset: str) -> Config:
         entry = self.datasets[dataset]
         how = "folds" if entry["folds"] else "train_fraction"
-        return {"seed": self.config["seed"], how: entry[how], "splitter": entry["splitter"]}
+        shared = {key: self.config[key] for key in ("seed", "pool")}
+        return shared | {how: entry[how], "splitter": entry["splitter"]}
 
     def models(self, dataset: str) -> list[str]:
         return self.datasets[dataset]["models"]
@@ -111,12 +130,12 @@ class Plan:
         wanted = [*self.measures(dataset), *self.measures(dataset, "selection")]
         return list(dict.fromkeys(["k_complexity", *wanted]))
 
-    def compressions(self, dataset: str) -> dict[str, dict[str, str]]:
-        """For each kind of rows, the measures that compress them and the compressor of each."""
-        found: dict[str, dict[str, str]] = {}
+    def compressions(self, dataset: str) -> dict[str, list[str]]:
+        """For each kind of rows, the measures that compress them."""
+        found: dict[str, list[str]] = {}
         for name in self.all_measures(dataset):
-            if (measure := measure_named(name, self.config["compressor"])).compressor:
-                found.setdefault(measure.sees, {})[name] = measure.compressor
+            if (measure := measure_named(name)).compressor:
+                found.setdefault(measure.sees, []).append(name)
         return found
 
     def compressing(self, dataset: str, rows: str) -> Config:
@@ -136,19 +155,26 @@ class Plan:
         settings = {"distances": self.config["prediction"], "compressor": self.config["compressor"]}
         return settings | {"encoding": self.encoding(dataset)}
 
-    def questions(self) -> dict[str, dict[str, list]]:
+    def questions(self) -> dict[str, Config]:
+        related = families(self.entries, self.checksums)
         return {
             name: {
-                "comparisons": self._comparisons(*self.models(name)),
+                "comparisons": self._comparisons(name),
                 "measures": self.measures(name),
                 "selection": self.measures(name, "selection"),
+                "family": related[base_name(name)],
+                "collection": entry.get("collection", ""),
             }
-            for name in self.datasets
+            for name, entry in self.datasets.items()
         }
 
     def tables(self) -> list[str]:
         asked_for = [name for name in ("selection", "prediction") if self.config[name]]
-        return ["splits", "summary", "occam", *asked_for]
+        pooled = ["pool"] * (self.config["pool"] > 1)
+        return ["splits", "summary", "occam", "across", *asked_for, *pooled]
+
+    def is_swept(self) -> bool:
+        return any("+" in job["dataset"] + job["model"] for job in self.jobs())
 
     def example(self) -> dict[str, str]:
         """The tree that the report shows: a grafted one, and a small one, if the study has such."""
@@ -159,13 +185,14 @@ class Plan:
 
     def settings(self) -> Config:
         """What the results depend on. It leaves out how the work was arranged."""
-        keys = "study", "seed", "splits", "compressor", "measures", "selection", "prediction"
+        keys = "study seed splits pool compressor measures selection prediction".split()  # noqa: SIM905
         models = [model for name in self.datasets for model in self.models(name)]
         return {
             **{key: self.config[key] for key in keys},
             "learners": {model: self.whole_learner(model) for model in models},
             "datasets": {
-                name: _without(entry, _SOURCE_KEYS | _REMARKS) | {"sha256": self.checksums[name]}
+                name: _without(entry, _SOURCE_KEYS | _REMARKS)
+                | {"sha256": self.checksums[base_name(name)]}
                 for name, entry in self.datasets.items()
             },
         }
@@ -173,40 +200,49 @@ class Plan:
     def report_context(self) -> Config:
         return {
             "settings": self.settings(),
+            "questions": self.questions(),
             "remarks": {name: _without(e, set(e) - _REMARKS) for name, e in self.datasets.items()},
             "published": (self.root / "resources/published.csv").read_text("utf-8"),
             "example": self.example(),
             "versions": {library: version(library) for library in _REPORTED_VERSIONS},
         }
 
-    def _comparisons(self, first: str, *rest: str) -> list[list[str]]:
-        """The config's pairs among these models, or else the first against each of the rest."""
+    def _comparisons(self, dataset: str) -> list[list[str]]:
+        """The config's pairs among its models, or else the first against each of the rest."""
+        first, *rest = self.entries[base_name(dataset)]["models"]
         given = [pair for pair in self.config["comparisons"] if set(pair) <= {first, *rest}]
-        return given or [[first, model] for model in rest]
+        return [
+            list(each)
+            for pair in given or [[first, model] for model in rest if self.config["pool"] == 1]
+            for each in product(*(variants_of(model, self.learners) for model in pair))
+            if agree(*each)
+        ]
 
+    def _model_variants(self, dataset: str, entry: Config) -> list[str]:
+        for model in entry["models"]:
+            if model not in self.config["learners"]:
+                raise unknown("model", model, self.config["learners"])
+            learner = LEARNERS.get(self.estimator(variants_of(model, self.learners)[0]))
+            if learner and learner.task != entry["task"]:
+                raise InputError(
+                    f"model {model!r} cannot do the {entry['task']} of data set {dataset!r}"
+                )
+        return [each for model in entry["models"] for each in variants_of(model, self.learners)]
 
-def _checksums(name: str, entry: Config) -> list[str]:
-    """A local file is judged by its content alone, whatever its size and time stamp."""
-    if "path" not in entry:
-        return [entry["sha256"]]
-    if not (path := Path(entry["path"]).expanduser()).is_file():
-        raise InputError(f"data set {name!r}: there is no file {path.absolute()}")
-    found = [sha256(each) for each in (path, *companions(path))]
-    if entry.get("sha256", found[0]) != found[0]:
-        raise InputError(f"{path} does not have the sha256 that the config gives")
-    return found
-
-
-def _with_grafting_apart(given: dict[str, Config]) -> dict[str, Config]:
-    """Grafting is a rule of its own, so a learner that has `graft` extends one that does not."""
-    learners = dict(given)
-    for name, learner in given.items():
-        if learner.get("estimator") == "sklearn":
-            learners[name] = learner | {"estimator": "sklearn.tree:DecisionTreeClassifier"}
-        elif learner.get("estimator") == "C45Classifier" and learner.get("graft"):
-            learners[f"{name}+base"] = _without(learner, {"graft"})
-            learners[name] = {"extends": f"{name}+base", "graft": learner["graft"]}
-    return learners
+    def _check(self) -> None:
+        for pair in self.config["comparisons"]:
+            if not any(set(pair) <= set(entry["models"]) for entry in self.entries.values()):
+                raise InputError(
+                    f"comparisons: no data set has both {listed(pair)} among its models"
+                )
+        for name in self.plugins():
+            plugins.check_exists(name)
+        if self.config["pool"] > 1:
+            unfit = [key for key in ("comparisons", "selection", "prediction") if self.config[key]]
+            unfit += ["cv_error"] * ("validate" in self.stages())
+            unfit += ["grafting"] * any("extends" in self.learners[j["model"]] for j in self.jobs())
+            if unfit:
+                raise InputError(f"pool compares one learner's trees; leave out {unfit[0]}")
 
 
 def _without(entry: Config, keys: set[str]) -> Config:

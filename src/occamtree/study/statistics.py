@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
+from scipy.special import bdtr, betaincinv, stdtr, stdtrit
 
-CONFIDENCE = 0.95
+CONFIDENCE, SIGNIFICANCE = 0.95, 0.05
 _ROUNDING = 1e-9  # differences this small between two models are no differences
 
 
@@ -18,24 +19,50 @@ class Estimate(NamedTuple):
 
 
 def votes(complexity_change: np.ndarray, error_change: np.ndarray) -> np.ndarray:
-    """Each split's vote. It supports the razor if complexity and error move the same way."""
-    a, b = (
-        np.sign(each) * (np.abs(each) > _ROUNDING) for each in (complexity_change, error_change)
-    )
-    return np.select([a * b > 0, a * b < 0], ["supports", "contradicts"], "ties")
+    """Each split's vote: 1 if complexity and error move the same way, -1 if apart, or else 0."""
+    return signs(complexity_change) * signs(error_change)
 
 
-def support_share(supports: int, contradicts: int) -> Estimate:
-    """The share of decisive splits, Clopper and Pearson's interval, and the exact test of 1/2."""
-    if not supports + contradicts:
-        return Estimate(math.nan, 0.0, 1.0, 1.0)
-    test = stats.binomtest(supports, supports + contradicts)
-    low, high = test.proportion_ci(CONFIDENCE)
-    return Estimate(test.statistic, low, high, test.pvalue)
+def signs(values: np.ndarray) -> np.ndarray:
+    return np.sign(values) * (np.abs(values) > _ROUNDING)
+
+
+def mean_vote(cast: np.ndarray, test_to_train: float) -> Estimate:
+    """The mean of one data set's votes, allowing for the overlap of its splits.
+
+    A few equal votes have no variance, so this never claims more than the exact binomial test
+    would if the splits were independent.
+    """
+    if not (decisive := np.count_nonzero(cast)):
+        most = 1 - (1 - CONFIDENCE) ** (1 / len(cast))  # the share that could go unseen
+        return Estimate(0.0, -most, most, 1.0)
+    pro, tail = np.count_nonzero(cast > 0), (1 - CONFIDENCE) / 2
+    least = betaincinv(pro, decisive - pro + 1, tail) if pro else 0
+    most = betaincinv(pro + 1, decisive - pro, 1 - tail) if pro < decisive else 1
+    exact = 2 * bdtr(min(pro, decisive - pro), decisive, 0.5)
+    mean, low, high, p_value = corrected_mean(cast, test_to_train)
+    low = np.fmin(low, (2 * least - 1) * decisive / len(cast))
+    high = np.fmax(high, (2 * most - 1) * decisive / len(cast))
+    return Estimate(mean, max(low, -1), min(high, 1), min(np.fmax(p_value, exact), 1))
+
+
+def across_datasets(effects: np.ndarray) -> Estimate:
+    """The mean of independent data sets' effects, its t interval, and Wilcoxon's test."""
+    if not len(effects):
+        return Estimate(math.nan, math.nan, math.nan, 1.0)
+    nonzero = effects[signs(effects) != 0].round(9)  # rounded, so that equal effects tie
+    p_value = float(stats.wilcoxon(nonzero).pvalue) if len(nonzero) > 1 else 1.0
+    return corrected_mean(effects, 0)._replace(p_value=p_value)
+
+
+def kendalls_tau(complexities: np.ndarray, errors: np.ndarray) -> float:
+    """Tau-b; 0 where either is the same for all trees."""
+    a, b = (signs(np.subtract.outer(each, each)) for each in (complexities, errors))
+    return float((a * b).sum() / (math.sqrt((a * a).sum() * (b * b).sum()) or 1))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's correction for testing several data sets."""
+    """Holm's correction for several tests."""
     order, corrected = np.argsort(p_values), np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return corrected.clip(max=1)
@@ -50,8 +77,8 @@ def corrected_mean(differences: np.ndarray, test_to_train: float) -> Estimate:
     if n < 2:
         return Estimate(mean, math.nan, math.nan, math.nan)
     error = math.sqrt((1 / n + test_to_train) * differences.var(ddof=1))
-    margin = error * stats.t.ppf((1 + CONFIDENCE) / 2, n - 1)
-    p_value = 2 * stats.t.sf(abs(mean) / error, n - 1) if error else float(mean == 0)
+    margin = error * stdtrit(n - 1, (1 + CONFIDENCE) / 2)
+    p_value = 2 * stdtr(n - 1, -abs(mean) / error) if error else float(mean == 0)
     return Estimate(mean, mean - margin, mean + margin, p_value)
 
 

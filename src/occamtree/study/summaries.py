@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from occamtree.study.statistics import corrected_mean, holm, regrets, support_share, votes
+from occamtree.study.statistics import corrected_mean, regrets
 
-_NOT_METRICS = ["dataset", "model", "split", "n_train", "n_test", "partition"]
-_VERDICT_COLUMNS = """dataset baseline candidate measure splits partitions_differ holds ties
-supports contradicts support_share share_low share_high p_value p_holm coin_holds measure_difference
-reorder_noise beyond_window error_difference error_low error_high error_p""".split()  # noqa: SIM905
+ALWAYS = "always "  # before a model's name, as a way of choosing
+_NOT_METRICS = ["dataset", "model", "split", "tree", "n_train", "n_test", "partition"]
 
 
 def without_details(scores: pd.DataFrame) -> pd.DataFrame:
@@ -38,60 +36,26 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
     rows = [
         (*key, metric, values.mean(), values.std(), len(values))
         for key, own in by_model(without_details(scores)).items()
-        for metric, values in own.drop(columns=_NOT_METRICS).items()
+        for metric, values in own.drop(columns=_NOT_METRICS, errors="ignore").items()
     ]
     return pd.DataFrame(rows, columns=["dataset", "model", "metric", "mean", "sd", "n"])
 
 
-def verdicts(scores: pd.DataFrame, questions: dict[str, dict]) -> pd.DataFrame:
-    models = by_model(scores)
-    rows = [
-        {"dataset": dataset, "baseline": baseline, "candidate": candidate, "measure": measure}
-        | verdict(models[dataset, baseline], models[dataset, candidate], measure)
-        for dataset, asked in questions.items()
-        for baseline, candidate in asked["comparisons"]
-        for measure in asked["measures"]
-    ]
-    frame = pd.DataFrame(rows, columns=_VERDICT_COLUMNS)
-    families = frame.groupby(["baseline", "candidate", "measure"])["p_value"]
-    return frame.assign(p_holm=families.transform(lambda p_values: holm(p_values.to_numpy())))
-
-
-def verdict(baseline: pd.DataFrame, candidate: pd.DataFrame, measure: str) -> dict[str, Any]:
-    change, error_change = changes(baseline, candidate, measure)
-    cast = votes(change, error_change)
-    ties, pro, contra = (int(np.sum(cast == each)) for each in ("ties", "supports", "contradicts"))
-    share, error = (
-        support_share(pro, contra),
-        corrected_mean(error_change, _test_to_train(baseline)),
-    )
-    row = {
-        "splits": len(change),
-        "partitions_differ": (baseline["partition"] != candidate["partition"]).sum(),
-        **{"holds": ties + pro, "ties": ties, "supports": pro, "contradicts": contra},
-        **dict(zip(("support_share", "share_low", "share_high", "p_value"), share, strict=True)),
-        "coin_holds": ties + (pro + contra) / 2,
-        "measure_difference": change.mean(),
-        **dict(zip(("error_difference", "error_low", "error_high", "error_p"), error, strict=True)),
-    }
-    if f"{measure} variance" in baseline:
-        row["reorder_noise"] = np.sqrt(baseline[f"{measure} variance"].mean())
-    if f"{measure} load" in baseline:
-        row["beyond_window"] = (baseline[f"{measure} load"] > 1).sum()
-    return row
-
-
 def selections(scores: pd.DataFrame, questions: dict[str, dict]) -> pd.DataFrame:
+    """The regret of each measure, beside random choice and always taking the same learner."""
     rows, models = [], by_model(scores)
     for dataset, asked in questions.items():
-        candidates = [own for (name, _), own in models.items() if name == dataset]
-        errors = np.column_stack([test_errors(each) for each in candidates])
+        candidates = {model: own for (name, model), own in models.items() if name == dataset}
+        errors = np.column_stack([test_errors(each) for each in candidates.values()])
         by_measure = {"random": regrets(np.zeros_like(errors), errors)} | {
-            measure: regrets(np.column_stack([each[measure] for each in candidates]), errors)
+            measure: regrets(np.column_stack([c[measure] for c in candidates.values()]), errors)
             for measure in asked["selection"]
         }
+        for model, own in zip(candidates, errors.T, strict=True):
+            by_measure[ALWAYS + model] = own - errors.min(axis=1)
+        overlap = test_to_train(next(iter(candidates.values())))
         for measure, regret in by_measure.items():
-            gap = corrected_mean(regret - by_measure["random"], _test_to_train(candidates[0]))
+            gap = corrected_mean(regret - by_measure["random"], overlap)
             rows.append(
                 (dataset, measure, len(regret), regret.mean(), pd.Series(regret).std(), *gap)
             )
@@ -109,5 +73,5 @@ def accuracies(predictions: list[dict[str, Any]]) -> pd.DataFrame:
     )
 
 
-def _test_to_train(scores: pd.DataFrame) -> float:
+def test_to_train(scores: pd.DataFrame) -> float:
     return scores["n_test"].mean() / scores["n_train"].mean()

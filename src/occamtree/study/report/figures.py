@@ -3,9 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 from occamtree.study.report.results import Results
 from occamtree.study.statistics import votes
 from occamtree.study.summaries import by_model, changes
+
+_VOTES = np.array(["ties", "supports", "contradicts"])
 
 
 class Panel(NamedTuple):
@@ -22,7 +26,12 @@ def scatter_panels(results: Results) -> list[Panel]:
         x, y = changes(baseline, candidate, row.measure)
         x_reach, y_reach = abs(x).max() or 1, abs(y).max() or 1
         spots = Counter(
-            zip((x / x_reach).round(4), (y / y_reach).round(4), votes(x, y), strict=True)
+            zip(
+                (x / x_reach).round(4),
+                (y / y_reach).round(4),
+                _VOTES[votes(x, y).astype(int)],
+                strict=True,
+            )
         )
         points = [(*spot, count) for spot, count in spots.most_common()]
         panels.append(Panel(row.dataset, x_reach, y_reach, points))

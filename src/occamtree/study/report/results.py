@@ -1,7 +1,6 @@
 """A study's result files, read back for the report."""
 
 import io
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +9,17 @@ from typing import Any
 import pandas as pd
 
 from occamtree.study.files import read_json
+from occamtree.study.result_files import read_result
+from occamtree.study.statistics import holm
+from occamtree.study.verdicts import TEST, as_verdicts, in_collections
 
-PUBLISHED_METRICS = ("train_error", "test_error", "nodes", "blocks", "k_complexity")
-_NAMES = ("dataset", "model", "baseline", "candidate", "partition")  # text, even if 007 or NA
-_K_TOLERANCE = 0.03
 _PAPER_PROTOCOL = {
     "missing": "drop",
     "encoding": "c45",
     "train_fraction": 0.8,
     "folds": 0,
     "splitter": "paper",
+    "max_rows": None,
 }
 _PAPER_TREE = {"estimator": "C45Classifier", "prune": False}
 _PAPER_MODELS = {"c45": _PAPER_TREE, "c45x": _PAPER_TREE | {"graft": "c45x"}}
@@ -31,21 +31,29 @@ class Results:
     about: dict[str, dict]  # by data set: what `clean` found, and the catalogue's remarks
     published: pd.DataFrame  # by data set and model, where the protocol is the paper's
     settings: dict[str, Any]
+    questions: dict[str, dict]
 
     @classmethod
     def read(
-        cls, tables: list[str], about: list[str], remarks: dict, published: str, settings: dict
+        cls,
+        tables: list[str],
+        about: list[str],
+        remarks: dict,
+        published: str,
+        settings: dict,
+        questions: dict,
     ) -> "Results":
-        theirs = _read(io.StringIO(published))
+        theirs, variants = read_result(io.StringIO(published)), [*remarks, *settings["learners"]]
         comparable = [name for name in remarks if _follows_paper(settings, name)]
         return cls(
-            {Path(path).stem: _read(path) for path in tables},
+            {Path(path).stem: read_result(path, variants) for path in tables},
             {
                 name: read_json(path) | remarks[name]
                 for name, path in zip(remarks, about, strict=True)
             },
             theirs[theirs.dataset.isin(comparable)].set_index(["dataset", "model"]),
             settings,
+            questions,
         )
 
     @cached_property
@@ -56,7 +64,7 @@ class Results:
     @cached_property
     def verdicts(self) -> list[pd.DataFrame]:
         """The rows of each comparison and measure."""
-        groups = self.tables["occam"].groupby(["baseline", "candidate", "measure"], sort=False)
+        groups = in_collections(self.tables["occam"], self.questions).groupby(TEST, sort=False)
         return [rows for _, rows in groups]
 
     @property
@@ -64,22 +72,21 @@ class Results:
         """The first comparison under the first measure, for each data set that has it."""
         return self.verdicts[0] if self.verdicts else self.tables["occam"]
 
-    def reproduces(self, dataset: str, model: str, metric: str) -> bool:
-        """Within half a per-split standard deviation of the published mean; for K, within 3%."""
-        ours, theirs = (
-            self.means[dataset, model, metric],
-            self.published.at[(dataset, model), metric],
-        )
-        allowed = _K_TOLERANCE * theirs if metric == "k_complexity" else ours.sd / 2
-        return bool(abs(ours.mean - theirs) <= allowed)
+    @cached_property
+    def per_dataset(self) -> pd.DataFrame:
+        """The tests on single data sets, with the `collection` and `family` of each."""
+        pool = self.tables.get("pool")
+        rows = self.tables["occam"] if pool is None else as_verdicts(pool)
+        return in_collections(rows, self.questions)
 
-    def published_share(self, verdict: Any, count: str) -> tuple[float, bool] | None:
-        """The published percentage of splits, if any, and whether ours is as near to it."""
-        key, compared = (verdict.dataset, verdict.candidate), (verdict.baseline, verdict.measure)
-        if compared != ("c45", "k_complexity") or key not in self.published.get(count, {}):
-            return None
-        ours, theirs = getattr(verdict, count) / verdict.splits, self.published.at[key, count]
-        return theirs, bool(abs(ours - theirs / 100) <= math.sqrt(ours * (1 - ours)) / 2)
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """The tests across data sets. Where there is one data set, its own test stands in."""
+        alone = self.per_dataset.drop_duplicates(TEST, keep=False).set_index(TEST)
+        tests = self.tables["across"].set_index(TEST)
+        for column in "p_value", "vote_low", "vote_high":
+            tests[column] = alone[column].reindex(tests.index).fillna(tests[column]).astype(float)
+        return tests.assign(p_holm=holm(tests.p_value.to_numpy())).reset_index()
 
 
 def _follows_paper(settings: dict[str, Any], dataset: str) -> bool:
@@ -87,7 +94,3 @@ def _follows_paper(settings: dict[str, Any], dataset: str) -> bool:
     learners = {name: settings["learners"][name] for name in entry["models"]}
     same = _PAPER_PROTOCOL.items() <= entry.items() and _PAPER_MODELS.items() <= learners.items()
     return same and settings["compressor"] == "compress"
-
-
-def _read(file: Any) -> pd.DataFrame:
-    return pd.read_csv(file, converters=dict.fromkeys(_NAMES, str), float_precision="round_trip")

@@ -1,13 +1,15 @@
 """The report's tables, as text in cells, for any format to lay out."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from occamtree.study.report.results import PUBLISHED_METRICS, Results
-from occamtree.study.report.wording import leaning
+from occamtree.study.report import published, razor
+from occamtree.study.report.results import Results
 
 MISS = "*"
+_MOST_IN_BRIEF = 20  # data sets
 _TITLES = {
     "train_error": "Training error (%)",
     "test_error": "Test error (%)",
@@ -16,6 +18,7 @@ _TITLES = {
     "nodes": "Nodes",
     "blocks": "Blocks",
     "k_complexity": "K-complexity (bytes)",
+    "k_conditional": "Conditional K (bits)",
 }
 _SHARES = {
     "partitions_differ": "Partitioning differs (%)",
@@ -45,8 +48,8 @@ class Grid(NamedTuple):
 
 def all_tables(results: Results) -> list[Grid]:
     """The main table, then those that the study has figures for."""
-    grids = [main(results), fair_test(results.headline), all_tests(results)]
-    for table in selection, prediction:
+    grids = [main(results), all_tests(results), fair_test(results.headline), distances(results)]
+    for table in selection, prediction, pool:
         if len(rows := results.tables.get(table.__name__, [])):
             grids.append(table(rows))
     return [grid for grid in grids if len(grid.rows) > 1]
@@ -82,7 +85,7 @@ def main(results: Results) -> Grid:
 def brief(results: Results) -> Grid:
     """What fits in a terminal."""
     rows, caption = [["data set", "test error", "nodes", "K", "holds", "tie/for/against"]], ""
-    for row in results.headline.itertuples():
+    for row in results.headline.itertuples() if len(results.about) <= _MOST_IN_BRIEF else ():
         name, pair = row.dataset, (row.baseline, row.candidate)
         error = "test_error" if (name, pair[0], "test_error") in results.means else "test_rmse"
         means = [
@@ -95,41 +98,66 @@ def brief(results: Results) -> Grid:
 
 
 def fair_test(rows: pd.DataFrame) -> Grid:
-    columns = [
+    lines = _columns(
         ("data set", rows.dataset),
-        ("decisive", _figures(rows.supports + rows.contradicts, "d")),
-        ("for the razor", _figures(rows.support_share, ".0%")),
-        ("95% interval", _intervals(rows.share_low, rows.share_high, ".0%")),
-        ("p", ["below 0.001" if p < 0.001 else f"{p:.3f}" for p in rows.p_holm]),
-        ("coin holds", _figures(rows.coin_holds / rows.splits, ".0%")),
+        ("mean vote", _figures(rows.mean_vote, "+.2f")),
+        ("95% interval", _intervals(rows.vote_low, rows.vote_high, "+.2f")),
+        ("p", _p_values(rows.p_value)),
         ("change", _figures(rows.measure_difference, "+.1f")),
+        ("gap", _figures(rows.measure_gap, ".1f")),
         ("noise", _figures(rows.reorder_noise, ".1f")),
         ("error change", _figures(rows.error_difference, "+.2f")),
         ("95% interval", _intervals(rows.error_low, rows.error_high, "+.2f")),
-    ]
-    caption = (
-        "Ties are set aside. p is the exact test of an even chance, with Holm's correction across "
-        "data sets. Change is the mean difference in the measure, and noise its standard deviation "
-        "when rows are merely reordered. The error's interval allows for overlapping splits."
     )
-    lines = zip(*([title, *cells] for title, cells in columns), strict=True)
-    return Grid("A fair test", caption, list(map(list, lines)))
+    caption = (
+        "The first comparison, by the first measure. Intervals and p allow for overlapping splits. "
+        "Change is the mean difference in the measure, gap the mean size of that difference, and "
+        "noise the measure's standard deviation when rows are merely reordered."
+    )
+    return Grid("Each data set", caption, lines)
 
 
 def all_tests(results: Results) -> Grid:
-    votes = ["ties", "supports", "contradicts"]
-    rows = [["models", "measure", *votes, "for the razor", "sets for", "sets against"]]
-    for own in results.verdicts:
-        first, (ties, pro, contra) = own.iloc[0], own[votes].sum()
-        share = f"{pro / (pro + contra):.0%}" if pro + contra else ""
-        sets = [f"{len(names)} of {len(own)}" for names in leaning(own)]
-        models = f"{first.baseline} / {first.candidate}"
-        rows.append([models, first.measure, *map(str, (ties, pro, contra)), share, *sets])
-    caption = (
-        "Splits are summed over the data sets. The last two columns count those on which the "
-        "corrected test is significant at 5%; occam.csv has each one's figures."
+    rows = results.tests
+    lines = _columns(
+        ("comparison", map(razor.comparison, rows.itertuples())),
+        ("measure", map(razor.title, rows.measure)),
+        ("verdict", map(razor.outcome, rows.itertuples())),
+        ("for", _figures(rows.datasets_for, "d")),
+        ("against", _figures(rows.datasets_against, "d")),
+        ("mean vote", _figures(rows.mean_vote, "+.2f")),
+        ("95% interval", _intervals(rows.vote_low, rows.vote_high, "+.2f")),
+        ("p", _p_values(rows.p_value)),
+        ("Holm's p", _p_values(rows.p_holm)),
     )
-    return Grid("Every comparison and measure", caption, rows, labels=2)
+    caption = (
+        "A split votes 1 for the razor, -1 against it, or 0. Related data sets count once, and p "
+        f'is Wilcoxon\'s test of their mean votes. "No effect" means surely within ±{razor.SMALL}.'
+    )
+    return Grid("Across data sets", caption, lines, labels=3)
+
+
+def distances(results: Results) -> Grid:
+    both = published.contrasts(results) if results.settings["splits"] > 1 else pd.DataFrame()
+    rows = [["", "model", *both.index]]
+    for metric, model in product(published.METRICS, ["c45", "c45x"]) if len(both) else ():
+        found = (published.distance(results, name, model, metric) for name in both.index)
+        rows.append([_TITLES[metric] * (model == "c45"), model, *(f"{x:+.1f}" for x in found)])
+    titles = {"ours": "ours (bytes)", "theirs": "published (bytes)", "distance": "distance"}
+    for column in both:
+        rows.append(
+            ["K(X) - K(R)" * (column == "ours"), titles[column], *_figures(both[column], "+.1f")]
+        )
+    caption = (
+        "Our mean minus the published one, in standard errors that allow for both runs' splits."
+    )
+    return Grid("Distance from the published table", caption, rows, labels=2)
+
+
+def pool(rows: pd.DataFrame) -> Grid:
+    rows = rows.assign(measure=rows.model + ": " + rows.measure)
+    caption = "Kendall's tau between the measure and test error, among the trees of one split."
+    return Grid("Pools", caption, _lines(_by_dataset(rows, "measure", "tau", "{:+.2f}")))
 
 
 def selection(rows: pd.DataFrame) -> Grid:
@@ -152,7 +180,6 @@ def prediction(rows: pd.DataFrame) -> Grid:
 def _by_dataset(rows: pd.DataFrame, key: str, column: str, style: str) -> pd.DataFrame:
     table = rows.pivot(index=key, columns="dataset", values=column)
     table = table.loc[rows[key].unique(), rows.dataset.unique()]
-    table.insert(0, "mean", table.mean(axis=1), allow_duplicates=True)
     return table.map(lambda value: "" if pd.isna(value) else style.format(value))
 
 
@@ -165,9 +192,9 @@ def _mean(results: Results, dataset: str, model: str, metric: str) -> str:
         return ""
     styles = {"k_complexity": ".0f", "nodes": ".1f", "train_rmse": ".4g", "test_rmse": ".4g"}
     style = styles.get(metric, ".2f")
-    if (dataset, model) not in results.published.index or metric not in PUBLISHED_METRICS:
+    if (dataset, model) not in results.published.index or metric not in published.METRICS:
         return format(row.mean, style)
-    mark = MISS * (not results.reproduces(dataset, model, metric))
+    mark = _mark(results, published.reproduces(results, dataset, model, metric))
     return f"{row.mean:{style}} ({results.published.at[(dataset, model), metric]:{style}}){mark}"
 
 
@@ -175,8 +202,20 @@ def _share(results: Results, verdict: Any, count: str) -> str:
     if verdict is None:
         return ""
     ours = f"{100 * getattr(verdict, count) / verdict.splits:.0f}"
-    theirs = results.published_share(verdict, count)
-    return f"{ours} ({theirs[0]:.0f}){MISS * (not theirs[1])}" if theirs else ours
+    theirs = published.share(results, verdict, count)
+    return f"{ours} ({theirs[0]:.0f}){_mark(results, theirs[1])}" if theirs else ours
+
+
+def _mark(results: Results, reproduces: bool) -> str:
+    return MISS * (not reproduces and results.settings["splits"] >= published.FEWEST_SPLITS)
+
+
+def _columns(*columns: tuple[str, Any]) -> list[list[str]]:
+    return list(map(list, zip(*([title, *cells] for title, cells in columns), strict=True)))
+
+
+def _p_values(values: pd.Series) -> list[str]:
+    return ["below 0.001" if p < 0.001 else f"{p:.3f}" for p in values]
 
 
 def _figures(values: pd.Series, style: str) -> list[str]:

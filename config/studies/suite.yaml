@@ -1,0 +1,12 @@
+# The verdict on 50 data sets: does the razor hold, and can it choose a tree or classify a row?
+study: suite
+datasets: [keel, pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid]
+max_rows: 1500
+splitter: stratified
+splits: 20
+models: [c45, c45x, pruned, pruned-atbop, cart-full, cart]
+comparisons: [[c45, c45x], [c45, pruned]]
+measures: [k_conditional, k_compress_test, k_table_test, nodes]
+selection: [k_conditional, cv_error, k_compress_train, k_table_train, nodes, mdl]
+compressor: table
+prediction: [difference]
