@@ -7,6 +7,6 @@ splits: 20
 models: [c45, c45x, pruned, pruned-atbop, cart-full, cart]
 comparisons: [[c45, c45x], [c45, pruned]]
 measures: [k_conditional, k_compress_test, k_table_test, nodes]
-selection: [k_conditional, cv_error, k_compress_train, k_table_train, nodes, mdl]
+selection: [k_conditional, cv_error, k_compress_unlabelled, k_table_unlabelled, nodes, mdl]
 compressor: table
 prediction: [difference]
