@@ -12,6 +12,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the code that r
 from commands import command_line, pipeline
 from defaults import growth, probabilities
 from fitting import fresh, growing, pruning, scaling
+from quality import occam_speed, quality, real_tables
 from using import using
 
 SECTIONS = {
@@ -23,6 +24,9 @@ SECTIONS = {
         scaling,
         growth,
         probabilities,
+        quality,
+        real_tables,
+        occam_speed,
         using,
         pipeline,
         command_line,

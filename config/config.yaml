@@ -36,6 +36,8 @@ learners:
   cart-full: {estimator: CARTClassifier}
   depth-3: {estimator: CARTClassifier, max_depth: 3}
   cart: {estimator: CARTClassifier, ccp_alpha: cv}
+  occam: {estimator: OccamClassifier}
   sklearn: {estimator: "sklearn.tree:DecisionTreeClassifier"}
   regression-full: {estimator: CARTRegressor}
   regression: {estimator: CARTRegressor, ccp_alpha: cv}
+  regression-occam: {estimator: OccamRegressor}

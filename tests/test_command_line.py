@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import subprocess
 import sys
@@ -72,7 +73,9 @@ def test_labels_never_become_formulas(occamtree):
 
 
 def test_cross_validation_counts_every_row_once_a_repeat(occamtree):
-    output = occamtree("evaluate loans.csv --target repaid --folds --repeats 2 -o model.json").out
+    output = occamtree(
+        "evaluate loans.csv --target repaid --learner c45 --folds --repeats 2 -o model.json"
+    ).out
     output = output.partition("\nIn order of")[0]
     X = read_table("loans.csv").drop(columns="customer")
     y = X.pop("repaid")
@@ -85,6 +88,35 @@ def test_cross_validation_counts_every_row_once_a_repeat(occamtree):
     assert f"Error: {wrong / 6:.2f}% +/-" in output
     assert (sum(counts), counts[1] + counts[2]) == (600, wrong)
     assert load("model.json").model_.tree.nodes["weight"][0] == 300
+
+
+@pytest.mark.parametrize(
+    ("options", "estimator"),
+    [
+        ("repaid", "OccamClassifier"),
+        ("repaid --max-leaves 3 --costs no=2", "OccamClassifier"),
+        ("repaid --criterion gini", "C45Classifier"),
+        ("repaid --no-prune", "C45Classifier"),
+        ("repaid --max-depth 2 --no-prune", "CARTClassifier"),
+        ("amount", "OccamRegressor"),
+        ("amount --no-prune", "CARTRegressor"),
+    ],
+)
+def test_an_option_selects_its_learner(occamtree, options, estimator):
+    assert f"{estimator} on 300 rows" in occamtree(f"fit loans.csv --target {options}").err
+
+
+def test_sizes_are_listed_scored_and_cut_to(occamtree):
+    assert "estimated error (%)" in occamtree("fit loans.csv --target repaid -o model.json").err
+    occamtree("cut model.json --max-leaves 6 -o six.json")
+    assert load("six.json").export_text() == load("model.json").cut(6).export_text()
+    assert load("six.json").get_n_leaves() == 6
+    found = json.loads(occamtree("evaluate loans.csv --target repaid --sizes --json").out)
+    assert found["sizes"][0]["error"] == pytest.approx(found["baseline_error"])
+    assert found["error"] in [each["error"] for each in found["sizes"]]
+    assert "by size" in occamtree("evaluate loans.csv --model six.json --sizes").out
+    occamtree("fit loans.csv --target repaid --learner cart -o cart.json")
+    assert "only an Occam tree" in occamtree("cut cart.json --max-leaves 2", status=1).err
 
 
 def test_a_numeric_target_gets_a_regression_tree(occamtree):
@@ -108,7 +140,10 @@ def test_a_numeric_target_gets_a_regression_tree(occamtree):
         ("fit absent.csv --target y", "absent.csv"),
         ("fit loans.csv --target repaid -o loans.csv", "would overwrite the data"),
         ("fit loans.csv --target repaid -o nowhere/model.json", "nowhere/model.json"),
-        ("fit loans.csv --target repaid --max-depth 2", "--max-depth needs --learner cart"),
+        (
+            "fit loans.csv --target repaid --learner c45 --max-depth 2",
+            "--max-depth needs --learner cart",
+        ),
         ("fit loans.csv --target amount --graft c45x", "the target is a quantity"),
         (
             "fit loans.csv --target repaid --ignore opened income home branch amount",
@@ -117,6 +152,8 @@ def test_a_numeric_target_gets_a_regression_tree(occamtree):
         ("fit gaps.csv --target repaid --missing drop", "leaves 0 of 300.*'notes' .300.*ignore"),
         ("evaluate loans.csv --target repaid --holdout 0", "none to test on"),
         ("evaluate loans.csv --target repaid --folds 301", "cannot be cut into 301 folds"),
+        ("fit loans.csv --target repaid --graft c45x --max-depth 2", "no learner has all of"),
+        ("evaluate loans.csv --target repaid --no-prune --sizes", "needs the Occam tree"),
         ("show loans.csv", "loans.csv is not a model"),
     ],
 )

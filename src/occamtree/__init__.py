@@ -9,6 +9,8 @@ _HOMES = {
     "CARTClassifier": "estimators.trees",
     "CARTRegressor": "estimators.trees",
     "CompressionClassifier": "estimators.compression",
+    "OccamClassifier": "estimators.trees",
+    "OccamRegressor": "estimators.trees",
     "blocks": "estimators.measures",
     "blocks_text": "estimators.measures",
     "k_complexity": "estimators.measures",

@@ -81,7 +81,7 @@ def test_probes_stay_within_each_columns_values(data):
     assert len(np.unique(np.nan_to_num(cells), axis=0)) > 1500
     for attribute, made, real in zip(table.schema.attributes, cells.T, table.X.T, strict=True):
         assert np.nanmin(real) <= np.nanmin(made) and np.nanmax(made) <= np.nanmax(real)
-        assert attribute.kind == "number" or np.isin(made[made == made], real).all()
+        assert not attribute.discrete or np.isin(made[made == made], real).all()
 
 
 @pytest.mark.filterwarnings("ignore:.*never saw")

@@ -158,7 +158,7 @@ def test_columns_and_levels_are_matched_by_name():
         ({"a": [[1], [2]]}, [0, 1], "'a' holds lists"),
         ({"a": [2**60, 2**60 + 1]}, [0, 1], "'a' has integers too long"),
         ({"a": [1, 2]}, [0, None], "y is .*missing in row 1"),
-        ({"a": [1, 2]}, [0.5, 1], "use CARTRegressor"),
+        ({"a": [1, 2]}, [0.5, 1], "use a regressor"),
         ({"a": [1, 2]}, [0], "2 rows, but y has 1"),
         ({"a": []}, [], "0 rows"),
         ({"a": range(5000)}, range(5000), "5,000 classes, but the limit is 4,096"),

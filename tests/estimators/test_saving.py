@@ -1,6 +1,7 @@
 import json
 import pickle
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.tables import random_table, same_tree, weighted_tables
 
-from occamtree import C45Classifier, CARTClassifier, CARTRegressor, load
+from occamtree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    OccamClassifier,
+    OccamRegressor,
+    load,
+)
 from occamtree.errors import InputError
 
 EXPECTED = Path(__file__).parents[1] / "expected"
@@ -21,10 +29,11 @@ MODELS = {
     "cart": CARTClassifier(max_depth=4),
     "regression": CARTRegressor(ccp_alpha="cv"),
 }
+OCCAM = {"occam": OccamClassifier(class_weight={0: 2}), "occam-regression": OccamRegressor()}
 COSTS = [{0: 3}, {(0, 1): 3}, {0: {1: 3}}, [[0, 3, 1], [1, 0, 1], [1, 1, 0]]]
 
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize("model", (MODELS | OCCAM).values(), ids=MODELS | OCCAM)
 def test_a_saved_model_comes_back_whole(model, tmp_path):
     model.fit(FRAME, TABLE.y).save(tmp_path / "model.json")
     loaded = load(tmp_path / "model.json")
@@ -35,7 +44,8 @@ def test_a_saved_model_comes_back_whole(model, tmp_path):
 
 
 @given(
-    weighted_tables(most_rows=300), st.sampled_from([*MODELS.values(), C45Classifier(graft="c45x")])
+    weighted_tables(most_rows=300),
+    st.sampled_from([*MODELS.values(), *OCCAM.values(), C45Classifier(graft="c45x")]),
 )
 def test_whatever_is_fitted_passes_the_checks_on_loading(tmp_path_factory, data, model):
     (table, weights), path = data, tmp_path_factory.getbasetemp() / "fitted.json"
@@ -45,8 +55,7 @@ def test_whatever_is_fitted_passes_the_checks_on_loading(tmp_path_factory, data,
     assert same_tree(load(path).model_.tree, model.model_.tree)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("version", "name"), [*product([1, 2], MODELS), *product([3], OCCAM)])
 def test_models_of_every_format_open_and_predict_exactly_what_they_did(name, version, tmp_path):
     """The expected figures were written by the release that saved each model."""
     stem = EXPECTED / f"model-v{version}-{name}"

@@ -11,7 +11,14 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from support.tables import reference_frame
 
-from occamtree import C45Classifier, CARTClassifier, CARTRegressor, CompressionClassifier
+from occamtree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompressionClassifier,
+    OccamClassifier,
+    OccamRegressor,
+)
 
 
 @parametrize_with_checks(
@@ -22,6 +29,8 @@ from occamtree import C45Classifier, CARTClassifier, CARTRegressor, CompressionC
         CARTClassifier(),
         CARTRegressor(),
         CompressionClassifier(),
+        OccamClassifier(),
+        OccamRegressor(),
     ]
 )
 def test_scikit_learns_checks(estimator, check):

@@ -15,7 +15,14 @@ from sklearn.metrics import log_loss
 from support.rules import apply_rules
 from support.tables import random_table, weighted_tables
 
-from occamtree import C45Classifier, CARTClassifier, CARTRegressor, k_complexity, load
+from occamtree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    OccamClassifier,
+    k_complexity,
+    load,
+)
 
 X, Y = make_classification(3000, 8, n_informative=4, flip_y=0.15, weights=[0.85], random_state=0)
 TRAIN, TEST = slice(2000), slice(2000, None)
@@ -73,7 +80,7 @@ def test_other_whole_weights_are_ambiguous_until_a_parameter_says(occamtree):
     pd.DataFrame(X).add_prefix("v").assign(k=Y, w=amounts).to_csv("data.csv", index=False)
     assert "--weight-type" in occamtree("fit data.csv --target k --weight w", 1).err
     text = occamtree("fit data.csv --target k --weight w --weight-type relative").out
-    relative = C45Classifier(weight_type="relative").fit(X, Y, amounts)
+    relative = OccamClassifier(weight_type="relative").fit(X, Y, amounts)
     assert text == relative.export_text().replace("x", "v")
 
 
@@ -102,7 +109,7 @@ def test_costs_move_decisions_and_pruning_but_leave_probabilities_true(model):
 def test_costs_on_the_command_line_equal_the_librarys(occamtree):
     rows = pd.DataFrame(X).add_prefix("v")
     rows.assign(k=Y).to_csv("data.csv", index=False)
-    expected = C45Classifier(costs={1: 4}).fit(rows, Y).predict(rows).tolist()
+    expected = OccamClassifier(costs={1: 4}).fit(rows, Y).predict(rows).tolist()
     for costs in "1=4", "1:0=4":
         occamtree(f"fit data.csv --target k --costs {costs} -o model.json")
         assert predictions(occamtree("predict model.json data.csv")) == expected

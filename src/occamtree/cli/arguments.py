@@ -39,7 +39,9 @@ _EXAMPLES = """\
 occamtree run --cores 2
 occamtree run --study measures
 occamtree study loans.csv --target repaid
-occamtree fit loans.csv --target repaid --graft atbop -o model.json
+occamtree fit loans.csv --target repaid -o model.json
+occamtree fit loans.csv --target repaid --learner c45 --graft atbop
+occamtree cut model.json --max-leaves 4 -o small.json
 occamtree predict model.json new.csv --with customer --probabilities > predictions.csv
 occamtree show model.json --format rules
 occamtree evaluate loans.csv --target repaid --folds 10 --repeats 5 -o model.json
@@ -90,12 +92,18 @@ def make_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--seed", type=int, default=0, metavar="N")
     evaluate.add_argument("--time", metavar="COLUMN", help="train on earlier rows, test on later")
     evaluate.add_argument("--model", metavar="MODEL", help="score this saved model instead")
+    evaluate.add_argument("--sizes", action="store_true", help="also score each size of the tree")
     evaluate.add_argument("--json", action="store_true", help="print the figures as one object")
 
     predict = command("predict", "write a prediction for each row of a file, as CSV")
     _add_model_and_file(predict)
     predict.add_argument("--probabilities", action="store_true", help="add a column for each class")
     predict.add_argument("--with", dest="copied", **_columns("copy these to the output"))
+
+    cut = command("cut", "give a saved Occam tree another size, without refitting")
+    cut.add_argument("model", metavar="MODEL")
+    cut.add_argument("--max-leaves", type=int, required=True, metavar="N")
+    cut.add_argument("-o", "--output", metavar="MODEL", help="save it here (default: print it)")
 
     show = command("show", "print a saved tree")
     show.add_argument("model", metavar="MODEL")
@@ -168,11 +176,13 @@ def _add_learning(parser: argparse.ArgumentParser, output: str) -> None:
     parser.add_argument("--weight", metavar="COLUMN", help="each row's weight")
     group = parser.add_argument_group("the tree")
     families = list(dict.fromkeys(each.family for each in LEARNERS.values()))
-    group.add_argument("--learner", choices=families, help="default: c45, or cart for regression")
+    group.add_argument(
+        "--learner", choices=families, help="default: occam, unless an option is another's"
+    )
     for name, about in PARAMETERS.items():
         owners = families_with(name)
         default = DEFAULTS.get(name, about.default)
-        summary = f"{owners[0]}: " * (len(owners) == 1) + about.help
+        summary = f"{', '.join(owners)}: " * (len(owners) < len(families)) + about.help
         how: dict[str, Any] = {"action": "store_const", "const": not default}
         if name == "costs":
             how = {"nargs": "+", "metavar": "TRUE[:PREDICTED]=COST"}

@@ -19,6 +19,7 @@ from occamtree.errors import InputError
 from occamtree.learners.weights import type_of
 from occamtree.models.file import load_model
 from occamtree.models.metrics import Trial, scores
+from occamtree.trees.occam.sizes import ladder
 
 Estimate = dict[str, Any]
 
@@ -94,7 +95,24 @@ def _estimate(
             tested = replace(data.table.take(test), groups=splitter.units[test])
             trials.append(Trial(model, tested, weights[test], baseline))
             bar.update()
-    return {"method": how, **scores(trials, args.weight_type == "counts")}
+    return {"method": how, **_scores(args, trials, args.weight_type == "counts")}
+
+
+def _scores(args: Namespace, trials: list[Trial], counted: bool) -> Estimate:
+    """With --sizes, also of each size that the trees can be cut to."""
+    if not args.sizes:
+        return scores(trials, counted)
+    if not all(each.model.sizes for each in trials):
+        raise InputError("--sizes needs the Occam tree; leave out the options of other learners")
+    largest = max(each.model.sizes.leaves[-1] for each in trials if each.model.sizes)
+    by_size = []
+    for size in ladder(largest):
+        found = scores([each._replace(model=each.model.cut(size)) for each in trials], counted)
+        keys = [
+            key for key in ("leaves", "error", "auc", "log_loss", "cost", "rmse") if key in found
+        ]
+        by_size.append({"max_leaves": size} | {key: found[key] for key in keys})
+    return scores(trials, counted) | {"sizes": by_size}
 
 
 def _of_saved_model(args: Namespace) -> Estimate:
@@ -115,5 +133,5 @@ def _of_saved_model(args: Namespace) -> Estimate:
     root, n_classes = model.tree.values[0], len(table.schema.target.levels)
     baseline = np.pad(root / root.sum(), (0, n_classes - len(root))) if n_classes else root[:1]
     counted = type_of(weights, args.weight_type) == "counts"
-    found = scores([Trial(model, table, weights, baseline)], counted)
+    found = _scores(args, [Trial(model, table, weights, baseline)], counted)
     return {"method": f"{args.model} on {len(table):,} rows", **found}

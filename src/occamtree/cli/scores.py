@@ -3,6 +3,7 @@
 from typing import Any
 
 from occamtree.export.conditions import printable
+from occamtree.models.model import Model
 
 
 def described(found: dict[str, Any]) -> str:
@@ -35,7 +36,30 @@ def described(found: dict[str, Any]) -> str:
         lines.append(
             f"By its {judged.replace('rmse', 'RMSE')}, the tree does not beat the baseline."
         )
-    return "\n".join([found["method"], *lines, *_classes(found), ""])
+    return "\n".join([found["method"], *lines, *_classes(found), *_sizes(found), ""])
+
+
+def size_table(model: Model) -> list[str]:
+    """An Occam tree's sizes beside their cross-validated error, with its own marked."""
+    assert model.sizes
+    title, style = ("error (%)", ".1f") if model.schema.target.discrete else ("RMSE", ".4g")
+    leaves = [f"[{n}]" if n == model.get_n_leaves() else str(n) for n in model.sizes.leaves]
+    errors = [_figure(each if each == each else None, style) for each in model.sizes.errors]
+    return _aligned([["leaves", *leaves], [f"estimated {title}", *errors]])
+
+
+def _sizes(found: dict[str, Any]) -> list[str]:
+    if "sizes" not in found:
+        return []
+    styles = {"max_leaves": "d", "leaves": ".1f", "error": ".2f", "auc": ".3f", "rmse": ".5g"}
+    keys = [key for key in styles if key in found["sizes"][0]]
+    rows = [[_figure(each[key], styles[key]) for key in keys] for each in found["sizes"]]
+    return ["\nHeld-out figures by size", *_aligned([keys, *rows])]
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)) for row in rows]
 
 
 def _classes(found: dict[str, Any]) -> list[str]:
@@ -47,11 +71,10 @@ def _classes(found: dict[str, Any]) -> list[str]:
         [name, *(f"{count:.0f}" if count >= 100 else f"{count:.3g}" for count in row)]
         for name, row in zip(names, found["confusion"], strict=True)
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "Recall: " + ", ".join(map("{} {}".format, names, recalls)),
         "\nConfusion matrix (true class down, predicted across)",
-        *("  ".join(map(str.rjust, row, widths)) for row in rows),
+        *_aligned(rows),
     ]
 
 

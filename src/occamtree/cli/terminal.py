@@ -9,6 +9,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from occamtree.progress import listener
+
 _PATIENCE = 1.0  # seconds before progress appears
 
 
@@ -28,8 +30,11 @@ def given(args: Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 
 @contextmanager
-def progress(doing: str, steps: int | None = None) -> Iterator[tqdm]:
-    """On a terminal, show a clock that runs even inside a long step."""
+def progress(doing: str, steps: int | None = None, of_fit: bool = False) -> Iterator[tqdm]:
+    """On a terminal, show a clock that runs even inside a long step.
+
+    With `of_fit`, the steps are those that the learner reports.
+    """
     style, done = None if steps else "{desc} {elapsed}", threading.Event()
     with tqdm(
         desc=doing,
@@ -45,8 +50,14 @@ def progress(doing: str, steps: int | None = None) -> Iterator[tqdm]:
             while not done.wait(_PATIENCE / 2):
                 bar.update(0)
 
+        def follow(count: int, total: int) -> None:
+            if of_fit:
+                bar.total, bar.bar_format, bar.n = total, None, count
+
         threading.Thread(target=tick, daemon=True).start()
+        token = listener.set(follow)
         try:
             yield bar
         finally:
+            listener.reset(token)
             done.set()

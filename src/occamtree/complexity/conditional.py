@@ -15,7 +15,7 @@ from occamtree.trees.forest.opinion import ForestParams, opinion
 from occamtree.trees.forest.probes import probes
 
 FOREST = ForestParams(trees=50, tries=1, leaf_weight=10)
-PROBES, NEIGHBOURS = 2_000, 10
+PROBES = 2_000
 _UNIFORM_SHARE = 0.1  # so that no class costs endless bits
 _STEP = 0.01  # numbers are written to this share of the target's standard deviation
 
@@ -49,7 +49,7 @@ class Code(NamedTuple):
 def stand_ins(training: Table) -> np.ndarray:
     """The rows to predict where the user has no unlabelled ones."""
     random = np.random.default_rng(0)
-    return probes(_shuffled(training), np.ones(len(training)), PROBES, NEIGHBOURS, random)
+    return probes(_shuffled(training), np.ones(len(training)), PROBES, random)
 
 
 def _shuffled(table: Table) -> Table:

@@ -16,4 +16,4 @@ def hashed(*columns: np.ndarray | int) -> np.ndarray:
 
 def content_order(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """A shuffled order of the rows that their cells alone decide."""
-    return hashed(*X.T, y).argsort()
+    return hashed(*X.T, y).argsort(kind="stable")

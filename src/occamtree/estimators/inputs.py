@@ -58,7 +58,7 @@ def encode_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         labels = np.array(labels.tolist())
     if labels.dtype.kind == "f" and (labels != np.floor(labels)).any():
         raise InputError(
-            "Unknown label type: continuous. y has fractions; use CARTRegressor, or make y text"
+            "Unknown label type: continuous. y has fractions; use a regressor, or make y text"
         )
     dtype = y.dtype if y.dtype.kind == "U" else labels.dtype
     return labels[order].astype(dtype), order.argsort().astype(np.int32)[codes]

@@ -1,7 +1,9 @@
 """The learners as scikit-learn estimators. Each takes its parameters from its learner."""
 
-from typing import Any, cast
+from copy import copy
+from typing import Any, Self, cast
 
+import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils import Bunch
 
@@ -10,8 +12,10 @@ from occamtree.files import PathLike
 from occamtree.learners import learner_for
 from occamtree.learners.c45 import C45
 from occamtree.learners.cart import CART, BinaryTree, RegressionCART
+from occamtree.learners.occam import Occam, RegressionOccam
 from occamtree.learners.weights import weigh
 from occamtree.models.file import load_model
+from occamtree.trees.occam.sizes import Sizes
 
 
 class C45Classifier(TreeClassifier, C45):
@@ -40,8 +44,28 @@ class CARTRegressor(RegressorMixin, _CostComplexity, RegressionCART):
     """A binary regression tree on squared error."""
 
 
+class _Occam(TreeEstimator):
+    @property
+    def sizes_(self) -> pd.DataFrame:
+        """The sizes that were tried, and the cross-validated `error` (%) or `rmse` of each."""
+        sizes = cast(Sizes, self._model.sizes)
+        measure = "error" if self.task == "classification" else "rmse"
+        return pd.DataFrame({"leaves": sizes.leaves, measure: sizes.errors})
+
+    def cut(self, max_leaves: int) -> Self:
+        """A copy with the tree that the search found for this size. Nothing is refitted."""
+        return copy(self)._adopt(self._model.cut(max_leaves))
+
+
+class OccamClassifier(_Occam, TreeClassifier, Occam):
+    """A small, accurate classification tree that chooses its own size."""
+
+
+class OccamRegressor(RegressorMixin, _Occam, RegressionOccam):
+    """A small, accurate regression tree that chooses its own size."""
+
+
 def load(path: PathLike) -> TreeEstimator:
     """Read what `save` or `occamtree fit` wrote. The file is checked, and no code in it is run."""
     model = load_model(path)
-    estimators = {each.__name__: each for each in (C45Classifier, CARTClassifier, CARTRegressor)}
-    return estimators[model.estimator](**model.parameters)._adopt(model)
+    return globals()[model.estimator](**model.parameters)._adopt(model)  # one of LEARNERS

@@ -11,9 +11,10 @@ from occamtree.errors import unknown
 from occamtree.learners.base import Learner
 from occamtree.learners.c45 import C45
 from occamtree.learners.cart import CART, RegressionCART
+from occamtree.learners.occam import Occam, RegressionOccam
 
 LEARNERS: dict[str, type[Learner]] = {
-    each.estimator_name: each for each in (C45, CART, RegressionCART)
+    each.estimator_name: each for each in (Occam, RegressionOccam, C45, CART, RegressionCART)
 }
 
 

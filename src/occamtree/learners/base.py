@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from occamtree.data.table import Table
+    from occamtree.trees.occam.sizes import Sizes
     from occamtree.trees.tree import Tree
 
 SMOOTHING = 6.0
@@ -25,6 +26,7 @@ class Parameter(NamedTuple):
 class Learned(NamedTuple):
     tree: "Tree"
     ccp_alpha: float = 0.0  # what CART pruned with
+    sizes: "Sizes | None" = None  # the Occam tree's alternatives
 
 
 def parameter(default: Any, help: str, *choices: object, **bounds: Any) -> Any:
@@ -41,6 +43,14 @@ def criterion(default: str) -> Any:
 def threshold() -> Any:
     about = "Cut at a training value, or halfway between two."
     return parameter("observed", about, "observed", "midpoint")
+
+
+def max_leaves() -> Any:
+    return parameter(None, "The most leaves that the tree may have.", None, type=int, minimum=1)
+
+
+def random_state() -> Any:
+    return parameter(0, "Fixes the inner folds, and all else that is random.", None, type=int)
 
 
 def n_jobs() -> Any:
@@ -83,3 +93,8 @@ class Learner:
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
         """Learn from rows whose weights `weights.weigh` has settled."""
         raise NotImplementedError
+
+    def _costs(self, table: "Table") -> "np.ndarray | None":
+        from occamtree.learners.costs import cost_matrix
+
+        return cost_matrix(getattr(self, "costs", None), table.schema.target.levels, relative=True)

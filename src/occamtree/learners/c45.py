@@ -41,13 +41,12 @@ class C45(Learner):
     )
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
-        from occamtree.learners.costs import cost_matrix
         from occamtree.trees.grow.builder import grow
         from occamtree.trees.grow.criteria import CRITERIA, ENTROPY
         from occamtree.trees.grow.splitter import GrowthParams
         from occamtree.trees.prune.error_based import collapse, prune
 
-        costs = cost_matrix(self.costs, table.schema.target.levels, relative=True)
+        costs = self._costs(table)
         many_levels = 0.3 * float(weights.sum())
         all_have_many = (table.schema.level_counts >= many_levels).all()
         params = GrowthParams(

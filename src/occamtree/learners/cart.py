@@ -30,16 +30,17 @@ class BinaryTree(Learner):
     )
     threshold: str = base.threshold()
     n_jobs: int | None = base.n_jobs()
-    random_state: int | None = parameter(0, "Fixes the folds of ccp_alpha=cv.", None, type=int)
+    random_state: int | None = base.random_state()
     weight_type: str | None = base.weight_type()
     share_missing: bool = parameter(
         False, "Share a row with a missing value among the branches, as C4.5 does.", True, False
     )
+    max_leaves: int | None = base.max_leaves()
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
         from occamtree.trees.prune.cost_complexity import cross_validated_alpha, prune_at
 
-        if self.ccp_alpha == 0:
+        if self.ccp_alpha == 0 and not self.max_leaves:
             return Learned(self._grow(table, weights))
         tree, path = self._full_tree(table, weights)
         if isinstance(alpha := self.ccp_alpha, str):
@@ -53,19 +54,23 @@ class BinaryTree(Learner):
     def _criterion(self) -> str:
         return getattr(self, "criterion", "squared_error")
 
-    def _costs(self, table: "Table") -> "np.ndarray | None":
-        from occamtree.learners.costs import cost_matrix
-
-        return cost_matrix(getattr(self, "costs", None), table.schema.target.levels, relative=True)
-
     def _full_tree(self, table: "Table", weights: "np.ndarray") -> tuple["Tree", "PruningPath"]:
-        from occamtree.trees.importance import node_impurities
         from occamtree.trees.prune.cost_complexity import pruning_path
 
-        tree, costs = self._grow(table, weights, to_prune=True), self._costs(table)
-        if costs is None:
-            return tree, pruning_path(tree, node_impurities(tree, self._criterion))
-        return tree, pruning_path(tree, (tree.values @ costs).min(axis=1) / tree.nodes["weight"])
+        tree = self._grow(table, weights, to_prune=True)
+        if self.max_leaves:
+            from occamtree.trees.prune.optimal import Prunings
+
+            losses = self._impurities(tree, table) * tree.nodes["weight"]
+            tree = Prunings(tree, losses, self.max_leaves).tree(self.max_leaves)
+        return tree, pruning_path(tree, self._impurities(tree, table))
+
+    def _impurities(self, tree: "Tree", table: "Table") -> "np.ndarray":
+        from occamtree.trees.importance import node_impurities
+
+        if (costs := self._costs(table)) is None:
+            return node_impurities(tree, self._criterion)
+        return (tree.values @ costs).min(axis=1) / tree.nodes["weight"]
 
     def _grow(self, table: "Table", weights: "np.ndarray", to_prune: bool = False) -> "Tree":
         from occamtree.trees.grow.builder import grow

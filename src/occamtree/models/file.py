@@ -17,7 +17,13 @@ from occamtree.limits import check_limit
 from occamtree.models.fit import model_of
 from occamtree.models.migrations import VERSION, migrated
 from occamtree.models.model import Model
-from occamtree.models.tree_json import tree_from_dict, tree_to_dict
+from occamtree.models.tree_json import (
+    by_node,
+    sizes_from_dict,
+    sizes_to_dict,
+    tree_from_dict,
+    tree_to_dict,
+)
 
 FORMAT = "occamtree"
 REMEMBERED = ("missing_values", "date_format")  # of the options that read the training file
@@ -39,6 +45,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "rows": model.rows,
         "reading": model.reading,
         "tree": tree_to_dict(model.tree),
+        "sizes": model.sizes and sizes_to_dict(model.sizes),
     }
     text = json.dumps(stored, allow_nan=False, separators=(",", ":"), default=_plain)
     with atomic_write(path) as file:
@@ -63,9 +70,8 @@ def _from_dict(stored: dict[str, Any]) -> Model:
         raise ValueError("the target does not fit the estimator")
     Allowed(type=float).check("ccp_alpha", stored["ccp_alpha"])
     tree = tree_from_dict(stored["tree"], schema)
-    rows = None if stored["rows"] is None else np.array(stored["rows"], float)
-    if rows is not None and not (rows.shape == tree.nodes.shape and np.isfinite(rows).all()):
-        raise ValueError("the row counts do not match the nodes")
+    if (learner.family == "occam") != (stored["sizes"] is not None):
+        raise ValueError("the sizes do not fit the estimator")
     return model_of(
         stored["estimator"],
         asdict(learner),
@@ -74,7 +80,8 @@ def _from_dict(stored: dict[str, Any]) -> Model:
         labels=_labels(len(schema.target.levels), **stored["classes"]),
         named=bool(stored["named"]),
         ccp_alpha=stored["ccp_alpha"],
-        rows=rows,
+        rows=None if stored["rows"] is None else by_node(stored, "rows", tree),
+        sizes=None if stored["sizes"] is None else sizes_from_dict(stored["sizes"], schema),
         reading=_reading(**stored["reading"]),
     )
 

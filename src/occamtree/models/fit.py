@@ -21,8 +21,8 @@ def fit_model(
 ) -> Model:
     parameters = asdict(learner := learner_for(estimator, parameters))
     table, weights = weigh(table, weights, parameters)
-    tree, alpha = learner.learn(table, weights)
-    model = model_of(estimator, parameters, table.schema, tree, ccp_alpha=alpha)
+    tree, alpha, sizes = learner.learn(table, weights)
+    model = model_of(estimator, parameters, table.schema, tree, ccp_alpha=alpha, sizes=sizes)
     if table.sizes is None:
         return model
     return replace(model, rows=np.bincount(model.leaves(table.X), table.sizes, len(tree.nodes)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 
 Stored = dict[str, Any]
 
@@ -10,6 +10,8 @@ Stored = dict[str, Any]
 def migrated(stored: Stored) -> Stored:
     if stored["version"] == 1:
         stored = _from_format_1(stored)
+    if stored["version"] == 2:
+        stored = stored | {"version": 3, "sizes": None}
     if stored["version"] != VERSION:
         raise ValueError(f"its format version is {stored['version']!r}; upgrade occamtree")
     return stored

@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from occamtree.checks import Allowed
 from occamtree.data.features import matrix_for
 from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
 from occamtree.models.probabilities import led_by, shrunk
 from occamtree.trees import route
+from occamtree.trees.occam.sizes import Sizes
 from occamtree.trees.tree import Tree, classes_of, depth, n_leaves
 
 
@@ -84,6 +86,7 @@ class Model(Predictor):
     tree: Tree
     parameters: Mapping[str, Any] = field(default_factory=dict)  # of the estimator
     ccp_alpha: float = 0.0  # what CART pruned with
+    sizes: Sizes | None = None  # what an Occam tree can be cut to
     costs: np.ndarray | None = None  # by true and predicted class, unless all mistakes are alike
     rows: np.ndarray | None = None  # by leaf, the training rows, if the weights do not count them
     reading: Mapping[str, Any] = field(default_factory=dict)  # options that read its training file
@@ -119,6 +122,15 @@ class Model(Predictor):
 
     def leaves(self, cells: np.ndarray) -> np.ndarray:
         return route.apply(self.tree, cells)
+
+    def cut(self, max_leaves: int) -> "Model":
+        Allowed(type=int, minimum=1).check("max_leaves", max_leaves)
+        if self.sizes is None:
+            raise InputError(
+                f"only an Occam tree can be cut without refitting, not {self.estimator}"
+            )
+        tree, _, rows = self.sizes.cut(int(max_leaves))
+        return replace(self, tree=tree, rows=None if self.rows is None else rows)
 
 
 def losses_of(outputs: np.ndarray, table: Table) -> np.ndarray:

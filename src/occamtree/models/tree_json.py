@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from occamtree.data.table import Schema
+from occamtree.trees.occam.sizes import Rung, Sizes
 from occamtree.trees.tree import (
     ANY_VALUE,
     CUT,
@@ -56,6 +57,31 @@ def tree_from_dict(stored: dict[str, Any], schema: Schema) -> Tree:
     _require((nodes["label"] >= 0) & (nodes["label"] < max(n_classes, 1)), "a class is unknown")
     _check_weights(tree, schema.target.discrete)
     return tree
+
+
+def sizes_to_dict(sizes: Sizes) -> dict[str, Any]:
+    return {
+        "leaves": sizes.leaves,
+        "errors": [None if error != error else error for error in sizes.errors],
+        "rungs": [rung._asdict() | {"tree": tree_to_dict(rung.tree)} for rung in sizes.rungs],
+    }
+
+
+def sizes_from_dict(stored: dict[str, Any], schema: Schema) -> Sizes:
+    rungs = []
+    for each in stored["rungs"]:
+        tree = tree_from_dict(each["tree"], schema)
+        _require(tree.nodes["kind"] != LEVELS, "a tree of the sizes is not binary")
+        _require(tree.nodes["weight"] > 0, "a tree of the sizes has an empty leaf")
+        rungs.append(Rung(tree, by_node(each, "losses", tree), by_node(each, "rows", tree)))
+    errors = np.array(stored["errors"], float)
+    _require(len(rungs) and errors.ndim == 1, "the sizes are malformed")
+    leaves = _column(stored, "leaves", np.dtype(int), len(errors))
+    return Sizes(leaves.tolist(), errors.tolist(), rungs)
+
+
+def by_node(stored: dict[str, Any], name: str, tree: Tree) -> np.ndarray:
+    return _column(stored, name, np.dtype(float), len(tree.nodes))
 
 
 def _column(stored: dict[str, Any], name: str, dtype: np.dtype, size: int) -> np.ndarray:

@@ -22,9 +22,12 @@ def reached_scratch(tree: Tree) -> Reached:
     return Reached(np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes)))
 
 
-def apply(tree: Tree, X: np.ndarray) -> np.ndarray:
-    """One leaf for each row. A row that a test would share out takes the heaviest branch."""
-    leaves = np.empty(len(X), np.int64)
+def apply(tree: Tree, X: np.ndarray, starts: np.ndarray | None = None) -> np.ndarray:
+    """One leaf for each row, from the root or from its node among `starts`.
+
+    A row that a test would share out takes the heaviest branch.
+    """
+    leaves = np.zeros(len(X), np.int64) if starts is None else starts.astype(np.int64)
     _descend(tree, as_matrix(X), True, leaves)
     return leaves
 
@@ -42,7 +45,7 @@ def mix(
     With `as_shares`, the values are class weights, and are divided by the leaf's weight.
     Also returns the rows that reach more than one leaf.
     """
-    matrix, leaves = as_matrix(X), np.empty(len(X), np.int64)
+    matrix, leaves = as_matrix(X), np.zeros(len(X), np.int64)
     _descend(tree, matrix, False, leaves)
     values = np.zeros((len(X), by_node.shape[1]))
     _add_up(tree, matrix, by_node, as_shares, leaves, reached_scratch(tree), values)
@@ -50,7 +53,7 @@ def mix(
 
 
 def predict_classes(tree: Tree, X: np.ndarray) -> np.ndarray:
-    leaves = np.empty(len(X), np.int64)
+    leaves = np.zeros(len(X), np.int64)
     shared = _descend(tree, as_matrix(X), False, leaves)
     labels = classes_of(tree, leaves)
     if shared:
@@ -96,12 +99,10 @@ def reach(tree: Tree, matrix: Matrix, row: int, reached: Reached) -> int:
 
 @kernel
 def _descend(tree: Tree, matrix: Matrix, take_heaviest: bool, leaves: np.ndarray) -> bool:
-    """Fill in each row's leaf. Returns whether a missing value stopped any row, which gets -1."""
+    """Move each row to its leaf. Returns whether a missing value stopped any, which gets -1."""
     shared = False
     for first in range(0, len(leaves), BATCH_ROWS):
         group, moving = leaves[first : first + BATCH_ROWS], True
-        for i in range(len(group)):
-            group[i] = 0
         while moving:
             moving = False
             for i in range(len(group)):
