@@ -1,4 +1,4 @@
-"""Other single trees. Each takes two tables, and gives the second's probabilities and its leaves."""
+"""Other single trees. Each takes two tables, and gives its probabilities and its leaves."""
 
 import re
 import shutil

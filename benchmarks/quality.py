@@ -35,6 +35,10 @@ NUMERIC = {  # R's data sets with a numeric target, and the columns that would g
     "modeldata::car_prices": ["Price"],
     "modeldata::meats": ["fat", "water", "protein"],
     "modeldata::Chicago": ["ridership", "date"],
+    "modeldata::deliveries": ["time_to_delivery"],
+    "modeldata::hotel_rates": ["avg_price_per_room", "arrival_date"],
+    "modeldata::chem_proc_yield": ["yield"],
+    "datasets::quakes": ["mag"],
     "MASS::Boston": ["medv", "black"],
 }
 

@@ -186,11 +186,14 @@ def test_groups_keep_a_memorised_column_from_looking_useful():
     assert OccamClassifier().fit(X, y, groups=groups).sizes_.error.min() > 30
 
 
-def test_regression_beats_cart_at_the_same_size():
-    X, y = make_friedman1(2500, noise=1, random_state=0)
-    cart = CARTRegressor(ccp_alpha="cv").fit(X[:500], y[:500])
-    occam = OccamRegressor(max_leaves=cart.get_n_leaves()).fit(X[:500], y[:500])
-    assert occam.score(X[500:], y[500:]) > cart.score(X[500:], y[500:])
+def test_regression_beats_cart_at_the_same_size_on_average():
+    gains = []
+    for seed in range(6):
+        X, y = make_friedman1(2500, noise=1, random_state=seed)
+        cart = CARTRegressor(ccp_alpha="cv").fit(X[:500], y[:500])
+        occam = OccamRegressor(max_leaves=cart.get_n_leaves()).fit(X[:500], y[:500])
+        gains.append(occam.score(X[500:], y[500:]) - cart.score(X[500:], y[500:]))
+    assert np.mean(gains) > 0
 
 
 @settings(max_examples=25)

@@ -4,6 +4,7 @@ import argparse
 from functools import partial
 from typing import Any
 
+from occamtree.checks import Allowed
 from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.encodings import ENCODINGS
 from occamtree.export import FORMATS
@@ -43,7 +44,8 @@ occamtree fit loans.csv --target repaid -o model.json
 occamtree fit loans.csv --target repaid --learner c45 --graft atbop
 occamtree cut model.json --max-leaves 4 -o small.json
 occamtree predict model.json new.csv --with customer --probabilities > predictions.csv
-occamtree show model.json --format rules
+occamtree show model.json --format png > tree.png
+occamtree show model.json --format sql --table loans
 occamtree evaluate loans.csv --target repaid --folds 10 --repeats 5 -o model.json
 occamtree evaluate loans.csv --target repaid --costs no=5 --json
 occamtree evaluate later.csv --model model.json
@@ -98,6 +100,7 @@ def make_parser() -> argparse.ArgumentParser:
     predict = command("predict", "write a prediction for each row of a file, as CSV")
     _add_model_and_file(predict)
     predict.add_argument("--probabilities", action="store_true", help="add a column for each class")
+    predict.add_argument("--explain", action="store_true", help="add each row's leaf and reason")
     predict.add_argument("--with", dest="copied", **_columns("copy these to the output"))
 
     cut = command("cut", "give a saved Occam tree another size, without refitting")
@@ -105,9 +108,16 @@ def make_parser() -> argparse.ArgumentParser:
     cut.add_argument("--max-leaves", type=int, required=True, metavar="N")
     cut.add_argument("-o", "--output", metavar="MODEL", help="save it here (default: print it)")
 
-    show = command("show", "print a saved tree")
+    show = command("show", "write a saved tree as text, a picture or a program")
     show.add_argument("model", metavar="MODEL")
     show.add_argument("--format", choices=FORMATS, default="text")
+    show.add_argument("--table", metavar="NAME", help="sql: the table to read (default: data)")
+    show.add_argument(
+        "--max-nodes",
+        type=partial(_value, Parameter(200, "", Allowed(["all"], int, 1))),
+        metavar="N|all",
+        help="pictures: summarise the rest (default 200)",
+    )
 
     complexity = command("complexity", "measure a saved tree's K-complexity on a file")
     _add_model_and_file(complexity)

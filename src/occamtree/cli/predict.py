@@ -9,6 +9,7 @@ from occamtree.cli.new_rows import read_rows
 from occamtree.data.spreadsheet import write_csv
 from occamtree.data.table import Attribute
 from occamtree.errors import InputError
+from occamtree.export.explain import reasons
 from occamtree.models.file import load_model
 
 
@@ -26,4 +27,6 @@ def run(args: Namespace) -> None:
     if args.probabilities:
         names = [f"probability_{level}" for level in target.levels]
         parts.append(pd.DataFrame(model.probabilities(X), columns=names))
+    if args.explain:
+        parts.append(pd.DataFrame({"leaf": model.leaves(X), "reason": reasons(model, X)}))
     write_csv(pd.concat(parts, axis=1), sys.stdout.buffer)

@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from occamtree.estimators.inputs import FitData, training_data
 from occamtree.export import export
 from occamtree.export.explain import explain
+from occamtree.export.for_shap import for_shap
 from occamtree.files import PathLike
 from occamtree.learners.base import Learner
 from occamtree.models.file import save_model
@@ -51,12 +52,21 @@ class TreeEstimator(TableEstimator, Learner):
         cls.__doc__ = f"{cls.__doc__}\n\n    Parameters\n    ----------\n{''.join(lines)}"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Learn from a DataFrame or array. Rows of one of the `groups` share their inner fold."""
+        """Learn the tree.
+
+        Parameters
+        ----------
+        X : a DataFrame or array. Text, categories, dates and missing values need no preparing.
+        y : the target of each row.
+        sample_weight : counts of rows, or relative weights; see `weight_type`.
+        groups : a label for each row. Rows that share one stay together in the inner folds.
+        """
         data = self._training_data(X, y, sample_weight, groups)
         model = fit_model(self.estimator_name, self._own_parameters(), data.table, data.weights)
         return self._adopt(replace(model, labels=data.classes, named=data.named))
 
     def predict(self, X: Any) -> np.ndarray:
+        """Each row's class or number. Columns are matched by name, if they have names."""
         return self._model.predict(X)
 
     def apply(self, X: Any) -> np.ndarray:
@@ -78,9 +88,11 @@ class TreeEstimator(TableEstimator, Learner):
         criterion = self._model.parameters.get("criterion", "squared_error")
         return importances(self._model.tree, criterion, self.n_features_in_)
 
-    def export(self, format: str) -> str:
-        """The tree in any format of `occamtree show`."""
-        return export(self._model, format)
+    def export(self, format: str, **options: Any) -> Any:
+        """The tree as "text", "rules", "dot", "svg", "html", "sql" or "python", or as the bytes of
+        a "png" or "pdf". The options are those of the methods below.
+        """
+        return export(self._model, format, **options)
 
     def export_text(self) -> str:
         """The tree in C4.5's style. A leaf shows (training weight/misclassified weight)."""
@@ -94,8 +106,40 @@ class TreeEstimator(TableEstimator, Learner):
         """The tree for Graphviz."""
         return export(self._model, "dot")
 
-    def export_svg(self, max_nodes: int = 200) -> str:
+    def export_svg(self, max_nodes: int | None = 200) -> str:
+        """A picture of the tree.
+
+        Parameters
+        ----------
+        max_nodes : past this many boxes, the parts with fewest rows are summarised; None draws all.
+        """
         return export(self._model, "svg", max_nodes=max_nodes)
+
+    def export_html(self) -> str:
+        """The whole tree as a self-contained page, in which branches fold and unfold."""
+        return export(self._model, "html")
+
+    def export_sql(self, table: str = "data") -> str:
+        """One SELECT that gives every column of a table, and a column `prediction`.
+
+        Parameters
+        ----------
+        table : the name of a table or view with the columns that the tree tests.
+        """
+        return export(self._model, "sql", table=table)
+
+    def export_python(self) -> str:
+        """Source that defines `predict(row: dict)`, and imports only the standard library."""
+        return export(self._model, "python")
+
+    def for_shap(self, X: Any) -> tuple[dict[str, Any], pd.DataFrame]:
+        """A binary tree and some rows, for `shap.TreeExplainer(tree).shap_values(rows)`.
+
+        Parameters
+        ----------
+        X : the rows to explain. They come back as numbers, with a column for each test of levels.
+        """
+        return for_shap(self._model, X)
 
     def explain(self, row: Any) -> str:
         """The path of one row: a Series, a dict, a sequence, or a table with one row."""
@@ -103,11 +147,23 @@ class TreeEstimator(TableEstimator, Learner):
             row = pd.DataFrame([dict(row)])
         return explain(self._model, [row] if np.ndim(row) == 1 else row)
 
-    def plot(self, ax: Any = None, max_nodes: int = 200) -> Any:
-        """Draw the tree with matplotlib, and return the axes."""
-        from occamtree.export.plot import plot
+    def plot(self, ax: Any = None, max_nodes: int | None = 200) -> Any:
+        """Draw the tree with matplotlib, and return the axes.
 
-        return plot(self._model, ax, max_nodes)
+        Parameters
+        ----------
+        ax : axes that the picture shrinks to fit; by default a new figure of the right size.
+        max_nodes : as in `export_svg`.
+        """
+        from matplotlib import pyplot
+
+        from occamtree.export.drawing import Drawing
+
+        drawing = Drawing(self._model, max_nodes)
+        if ax is None:
+            return drawing.figure(pyplot.figure).axes[0]
+        drawing.draw(ax)
+        return ax
 
     def save(self, path: PathLike) -> None:
         """Write the model as JSON, which `occamtree.load` reads."""

@@ -10,6 +10,7 @@ from occamtree.checks import Allowed
 FORMATS = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_name("formats"))])]
 
 
-def export(model: Any, format: str, **options: Any) -> str:
+def export(model: Any, format: str, **options: Any) -> Any:
+    """Text, or bytes for png and pdf."""
     Allowed(FORMATS).check("format", format)
     return import_module(f"{__name__}.formats.{format}").render(model, **options)

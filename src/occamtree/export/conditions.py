@@ -97,6 +97,19 @@ class Wording:
                 below = reversed(self.children(branch.node))
                 pending += [Branch(node, branch.depth + 1, each) for node, each in below]
 
+    def rules(self) -> Iterator[tuple[int, str]]:
+        """Each leaf, and the conditions on its path, with those on one attribute merged."""
+        path: list[dict[int, tuple[Condition, str]]] = [{}]
+        for node, depth, condition in self.branches():
+            del path[depth + 1 :]
+            if earlier := path[depth].get(condition.attribute):
+                condition = condition.meet(earlier[0])
+            path.append(path[depth] | {condition.attribute: (condition, self.condition(condition))})
+            if self.is_leaf(node):
+                texts = [text for _, text in path[-1].values()]
+                bracketed = (f"({x})" if x.endswith(OR_MISSING) and texts[1:] else x for x in texts)
+                yield node, " and ".join(bracketed)
+
     def condition(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
         name = printable(attribute.name)

@@ -7,6 +7,7 @@ import numpy as np
 from occamtree.errors import InputError
 from occamtree.export.conditions import Wording, printable, rounded
 from occamtree.models.model import Model
+from occamtree.trees.route import is_shared
 from occamtree.trees.tree import parents
 
 
@@ -31,3 +32,14 @@ def explain(model: Model, row: Any) -> str:
         said = printable(target.levels[output]) if target.discrete else rounded(output)
         lines.append(f"=> {said}, over all the branches that the row takes")
     return "\n".join(lines) + "\n"
+
+
+def reasons(model: Model, cells: np.ndarray) -> np.ndarray:
+    """For each row, the conditions of the rule that it meets."""
+    leaves = model.leaves(cells)
+    rules, reached = np.full(model.get_n_nodes(), "always", object), set(leaves.tolist())
+    for leaf, rule in Wording(model, literal=bool(np.isnan(cells).any())).rules():
+        rules[leaf] = rule if leaf in reached else ""
+    found = rules[leaves]
+    found[is_shared(model.tree, cells)] += "; a value is missing, so other leaves count too"
+    return found

@@ -12,7 +12,7 @@ from occamtree import plugins
 from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
 from occamtree.models.model import Predictor
-from occamtree.trees.tree import ANY_VALUE, CUT, HEAVIER, LEAF, SUBSET, Tree, blank_tree, compact
+from occamtree.trees.tree import CUT, HEAVIER, LEAF, SUBSET, Tree, blank_tree, compact, in_double
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +81,7 @@ def tree_of(fitted: Any, schema: Schema) -> Tree | None:
     nodes, values, _ = blank_tree(len(old), len(schema.target.levels) or 2)
     nodes["kind"] = np.select([~is_test, level < 0], [LEAF, CUT], SUBSET)
     nodes["arity"], nodes["child"] = 2, 1 + 2 * np.searchsorted(inner, old)
-    nodes["attribute"], nodes["threshold"] = attribute, _in_double(theirs.threshold[old])
+    nodes["attribute"], nodes["threshold"] = attribute, in_double(theirs.threshold[old])
     nodes["subset"], nodes["subset_size"] = np.arange(len(old)), nodes["kind"] == SUBSET
     nodes["weight"], nodes["on_missing"] = weights, HEAVIER
     nodes["missing"] = (theirs.missing_go_to_left[old] == 0) | (level >= 0)
@@ -112,13 +112,3 @@ def _indicators(schema: Schema, cells: np.ndarray) -> np.ndarray:
     """A level's column is 0 where the row has it, so that its rows go left, as in a subset test."""
     attribute, level = _indicator_columns(schema)
     return np.where(level < 0, cells[:, attribute], cells[:, attribute] != level)
-
-
-def _in_double(thresholds: np.ndarray) -> np.ndarray:
-    """scikit-learn rounds a value to single precision first; find the last double that passes."""
-    with np.errstate(invalid="ignore"):  # a test for missing values has an infinite threshold
-        below = thresholds.astype(np.float32)
-        below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
-        halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
-    last = np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
-    return last.clip(max=ANY_VALUE)

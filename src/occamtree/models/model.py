@@ -101,7 +101,7 @@ class Model(Predictor):
     def probabilities(self, cells: np.ndarray) -> np.ndarray:
         if not self.parameters.get("smoothing"):
             return route.predict_values(self.tree, cells, classify=True).clip(max=1)
-        found, shared = route.mix(self.tree, cells, self._smoothed)
+        found, shared = route.mix(self.tree, cells, self.node_probabilities)
         if len(shared):
             classes = route.predict_classes(self.tree, cells[shared])
             found[shared] = led_by(found[shared].clip(max=1), classes)
@@ -111,10 +111,10 @@ class Model(Predictor):
     def node_classes(self) -> np.ndarray:
         if self.costs is None:
             return self._majorities
-        return (self._smoothed @ self.costs).argmin(axis=1)
+        return (self.node_probabilities @ self.costs).argmin(axis=1)
 
     @cached_property
-    def _smoothed(self) -> np.ndarray:
+    def node_probabilities(self) -> np.ndarray:
         if smoothing := self.parameters.get("smoothing"):
             return led_by(shrunk(self.tree, smoothing), self._majorities)
         weights, certain = self.tree.nodes["weight"][:, None], np.eye(self.tree.values.shape[1])

@@ -32,6 +32,13 @@ def apply(tree: Tree, X: np.ndarray, starts: np.ndarray | None = None) -> np.nda
     return leaves
 
 
+def is_shared(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """Whether each row meets a test that shares it among the branches."""
+    leaves = np.zeros(len(X), np.int64)
+    _descend(tree, as_matrix(X), False, leaves)
+    return leaves < 0
+
+
 def predict_values(tree: Tree, X: np.ndarray, classify: bool) -> np.ndarray:
     """The class frequencies of each row's leaves, or a column of their means."""
     return mix(tree, X, tree.values, as_shares=classify)[0][:, : None if classify else 1]

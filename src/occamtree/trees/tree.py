@@ -83,6 +83,16 @@ def n_leaves(tree: Tree) -> int:
     return int(np.count_nonzero(tree.nodes["kind"] == LEAF))
 
 
+def in_double(thresholds: np.ndarray) -> np.ndarray:
+    """The last doubles that pass, where a value is first rounded to single precision."""
+    with np.errstate(all="ignore"):  # a test for missing values has an infinite threshold
+        below = thresholds.astype(np.float32)
+        below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
+        halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
+    last = np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
+    return last.clip(max=ANY_VALUE)
+
+
 @inline
 def branch_of(node: Record, subsets: np.ndarray, value: float, threshold: float) -> int:
     """The branch that a known value takes. Value and threshold may both be given as ranks."""

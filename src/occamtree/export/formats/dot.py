@@ -2,8 +2,8 @@
 
 import textwrap
 
+from occamtree.export import colours
 from occamtree.export.conditions import Wording, printable
-from occamtree.export.outline import GRAFT_COLOUR, fill_of
 from occamtree.models.model import Predictor
 
 _LINE = 200  # characters
@@ -18,14 +18,16 @@ def render(model: Predictor) -> str:
     ]
     for node in range(model.get_n_nodes()):
         if wording.is_leaf(node):
-            style = f'style="filled,rounded", fillcolor="{fill_of(wording, node)}"'
+            classifies = model.schema.target.discrete
+            fill = colours.of_class(wording.classes[node]) if classifies else colours.PLAIN
+            style = f'style="filled,rounded", fillcolor="{fill}"'
             lines.append(f"  {node} [label={_quoted(wording.outcome(node))}, {style}];")
             continue
         name = printable(model.schema.attributes[wording.nodes["attribute"][node]].name)
         lines.append(f"  {node} [label={_quoted(name)}];")
         for child, condition in wording.children(node):
             label = _quoted(wording.condition(condition).removeprefix(f"{name} "))
-            mark = f', style=dashed, color="{GRAFT_COLOUR}"' * wording.nodes["grafted"][child]
+            mark = f', style=dashed, color="{colours.GRAFT}"' * wording.nodes["grafted"][child]
             lines.append(f"  {node} -> {child} [label={label}{mark}];")
     return "\n".join([*lines, "}", ""])
 

@@ -2,7 +2,7 @@
 
 from itertools import compress
 
-from occamtree.export.conditions import OR_MISSING, Condition, Wording
+from occamtree.export.conditions import Wording
 from occamtree.limits import check_limit
 from occamtree.models.model import Predictor
 from occamtree.trees.tree import LEAF, SHARED, parents
@@ -18,18 +18,7 @@ def render(model: Predictor) -> str:
     wording, tree = Wording(model, literal=True), model.single_tree()
     check_limit("levels in rules", _levels_listed(model), "the rules (try the format text)")
     lines = [f"always {wording.outcome(0)}"] if wording.is_leaf(0) else []
-    path: list[dict[int, tuple[Condition, str]]] = [{}]
-    for node, depth, condition in wording.branches():
-        del path[depth + 1 :]
-        if earlier := path[depth].get(condition.attribute):
-            condition = condition.meet(earlier[0])
-        path.append(path[depth] | {condition.attribute: (condition, wording.condition(condition))})
-        if wording.is_leaf(node):
-            conditions = " and ".join(
-                f"({text})" if text.endswith(OR_MISSING) and len(path[-1]) > 1 else text
-                for _, text in path[-1].values()
-            )
-            lines.append(f"if {conditions} then {wording.outcome(node)}")
+    lines += [f"if {rule} then {wording.outcome(leaf)}" for leaf, rule in wording.rules()]
     if (tree.nodes["on_missing"] == SHARED)[tree.nodes["kind"] != LEAF].any():
         lines.append(_SHARING)
     return "\n".join(lines) + "\n"

@@ -4,7 +4,8 @@ import numpy as np
 
 from occamtree.data.table import Table
 
-JITTER = 0.4  # the noise on a value, as a share of its column's mean absolute deviation
+# The noise on a value, as a share of its column's mean absolute deviation.
+JITTER = {"classification": 0.4, "regression": 0.2}
 REDRAWN = 0.15  # the chance that a level is another row's
 
 
@@ -25,7 +26,7 @@ def probes(
         elif len(known := column[~np.isnan(column)]):
             deviation = np.abs(known / len(known) - (known / len(known)).mean()).sum()
             with np.errstate(over="ignore"):
-                made += JITTER * deviation * random.standard_normal(count)
+                made += JITTER[table.schema.task] * deviation * random.standard_normal(count)
             made.clip(known.min(), known.max(), out=made)
             if (known == known.round()).all():
                 made.round(out=made)

@@ -64,7 +64,7 @@ def chosen(
     gains, scores = losses[0] - losses, losses + loss.taught_weight * taught
     variances = np.array([squares - losses**2, gain_squares - gains**2]).clip(0)
     noise = np.sqrt(variances * total.squared_weight) / total.weight
-    price = TOLERANCE * losses[0] + (0 if free else loss.price * noise[:, losses.argmin()].min())
+    price = TOLERANCE * losses[0] + (0 if free else loss.price(noise[:, losses.argmin()].min()))
     pick = int((scores + price * np.log2(budgets)).argmin())
     if free:
         return pick, last, errors

@@ -6,7 +6,11 @@ _FEW_ROWS = 20  # added to each class before balancing, so that a tiny one does 
 
 
 class SquaredError:
-    price, taught_weight = 2.2, 0.25  # a doubling's standard errors, and see `choice.chosen`
+    taught_weight = 0.25  # see `choice.chosen`
+
+    def price(self, standard_error: float) -> float:
+        """What a doubling of the leaves must save."""
+        return 2.2 * standard_error
 
     def weights(self, totals: np.ndarray) -> np.ndarray:
         return totals[:, :1]
@@ -32,12 +36,21 @@ class ClassLoss:
     class, even if no leaf comes to predict it.
     """
 
-    price, taught_weight = 1.8, 0.67
+    taught_weight = 1.5
 
     def __init__(self, class_weights: np.ndarray, costs: np.ndarray | None, ranking: float) -> None:
         self.costs, self.ranking = costs, ranking
         self.balance = 1 / (class_weights + _FEW_ROWS)
         self.balance *= class_weights.sum() / (class_weights @ self.balance)
+        self._rows, self._minority = (
+            class_weights.sum(),
+            1 - class_weights.max() / class_weights.sum(),
+        )
+
+    def price(self, standard_error: float) -> float:
+        """Leaves are cheaper where rows are many, and where one class has nearly all of them."""
+        many, lopsided = min(1, (1200 / self._rows) ** 0.5), min(1, self._minority / 0.25)
+        return 6.4 * min(standard_error, 0.012) * many * lopsided
 
     def weights(self, totals: np.ndarray) -> np.ndarray:
         return totals.sum(axis=1, keepdims=True)

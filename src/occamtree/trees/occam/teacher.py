@@ -7,7 +7,7 @@ from occamtree.trees.forest.opinion import ForestParams, opinion
 from occamtree.trees.forest.probes import probes
 from occamtree.trees.occam.rows import Rows
 
-FOREST = ForestParams(trees=72, tries=1.5, leaf_weight=4)
+TREES, LEAF_WEIGHT, TRIES = 72, 4, {"classification": 1.5, "regression": 3}
 MOST_PROBES, PROBES_PER_ROW = 8_000, 30
 FADING_FROM = 3_000  # rows; the more there are beyond these, the fewer probes they need
 PROBE_WEIGHT = 3  # all probes weigh at most this many times the real rows
@@ -27,7 +27,7 @@ def taught(real: Rows, costs: np.ndarray | None, seed: int, effort: float = 1) -
     share = min(PROBE_WEIGHT, count / n_rows)
     random, count = np.random.default_rng(seed), max(1, round(count * effort))
     cells = probes(table, weights, count, random)
-    forest = FOREST._replace(trees=round(FOREST.trees * effort))
+    forest = ForestParams(round(TREES * effort), TRIES[table.schema.task], LEAF_WEIGHT)
     said = opinion(table, weights, cells, forest, int(random.integers(2**40)))
     rows, y, parts = np.arange(count), said[:, 0], np.ones(count)
     if table.schema.target.discrete:
