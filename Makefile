@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 
-.PHONY: run test test-slow test-floors test-slurm lint bench
+.PHONY: run test test-slow test-floors test-slurm lint bench findings
 
 run: .venv/.installed
 	$(BIN)/occamtree run --cores $(CORES) $(if $(STUDY),--study $(STUDY))
@@ -27,6 +27,9 @@ lint: .venv/.installed-lint
 
 bench: .venv/.installed-bench
 	@$(BIN)/python benchmarks/run.py $(SECTION)
+
+findings: .venv/.installed
+	$(BIN)/python docs/results/findings.py --run
 
 .venv/.installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

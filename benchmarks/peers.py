@@ -21,7 +21,8 @@ R_TREES = {
     "rpart": "m <- rpart::rpart(y ~ ., train, xval = 0); leaves <- sum(m$frame$var == '<leaf>')",
 }
 R_SCRIPT = """
-d <- read.csv("{file}", stringsAsFactors = TRUE); train <- d[1:{n}, ]; test <- d[-(1:{n}), ]
+d <- read.csv("{file}", stringsAsFactors = TRUE, na.strings = "")
+train <- d[1:{n}, ]; test <- d[-(1:{n}), ]
 train <- train[sapply(train, function(x) length(unique(x)) > 1)]  # C5.0 fails on a constant
 {fit}; p <- predict(m, test, type = "prob")
 cat(leaves, colnames(p), "\\n"); write.table(p, row.names = FALSE, col.names = FALSE)

@@ -102,13 +102,16 @@ def means_of(trials, file):
 def quality(part=""):
     """The suite's last 22 sets; with the word `design`, the 21 that the tree was designed on."""
     trials = (delayed(trial)(name, *each) for name, table in suite(part) for each in splits(table))
-    frame = means_of(trials, None if part else "quality.csv")
+    show(means_of(trials, None if part else "quality.csv"), plotted=not part)
+
+
+def show(frame, plotted):
     means = frame.assign(leaves=np.log(frame.leaves)).groupby("learner", sort=False).mean()
     means["leaves"] = np.exp(means.leaves)
     heading("Single trees on the suite", "learner", "error (%)", "Brier", "leaves")
     for name, each in means.iterrows():
         row(name, f"{each.error:.2f}", f"{each.brier:.3f}".replace("nan", ""), f"{each.leaves:.1f}")
-    if not part:
+    if plotted:
         plot(means).savefig(ROOT / "docs/quality.svg", metadata={"Date": None})
 
 
@@ -136,6 +139,7 @@ def real_trial(name, train, test):
         found = {
             "Occam": ours("OccamClassifier", train, test),
             "C4.5": ours("C45Classifier", train, test),
+            "C5.0": peers.in_r("C5.0", train, test),
             "scikit-learn, at most 10": peers.scikit_learn(train, test, 10),
         }
     else:

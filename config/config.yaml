@@ -1,6 +1,8 @@
 # The paper's study. Another config need only give what differs; README.md explains each key.
 
 study: paper
+question: null
+lead: null
 datasets: [pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid]
 seed: 0
 splits: 100

@@ -106,6 +106,21 @@ def test_an_option_selects_its_learner(occamtree, options, estimator):
     assert f"{estimator} on 300 rows" in occamtree(f"fit loans.csv --target {options}").err
 
 
+def test_show_writes_pictures_and_programs_and_predict_gives_reasons(occamtree):
+    occamtree("fit loans.csv --target repaid -o model.json")
+    model = load("model.json")
+    assert occamtree("show model.json --format sql --table t1").out == model.export_sql("t1")
+    assert occamtree("show model.json --format svg --max-nodes all").out == model.export_svg(None)
+    assert "goes with" in occamtree("show model.json --table t1", status=1).err
+    for kind, magic in ("png", b"\x89PNG"), ("pdf", b"%PDF"):
+        command = [sys.executable, "-m", "occamtree", "show", "model.json", "--format", kind]
+        assert subprocess.check_output(command).startswith(magic)
+    rows = table_in(occamtree("predict model.json loans.csv --explain"))
+    assert rows.leaf.astype(int).tolist() == model.apply(read_table("loans.csv")).tolist()
+    for row in rows.drop_duplicates().itertuples():
+        assert f"if {row.reason} then {row.prediction} (" in model.export_rules()
+
+
 def test_sizes_are_listed_scored_and_cut_to(occamtree):
     assert "estimated error (%)" in occamtree("fit loans.csv --target repaid -o model.json").err
     occamtree("cut model.json --max-leaves 6 -o six.json")

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from support.loans import loans
 
+from docs.results import findings
+
 ROOT = Path(__file__).parents[1]
 PAGES = [
     *sorted(ROOT.glob("*.md")),
@@ -65,16 +67,9 @@ def test_examples_run(page, tmp_path):
         assert done.returncode == 0, f"{line}\n{done.stderr}"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("study", sorted(path.stem for path in ROOT.glob("config/studies/*.yaml")))
-def test_every_bundled_study_ends_in_a_report(study, tmp_path, request):
-    settings = ["splits=2"]
-    if study == "wider":
-        settings.append(f"mirror={request.getfixturevalue('shared') / 'uci'}")
-    command = [sys.executable, "-m", "occamtree", "run", "--study", study, "--config", *settings]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "Warning" not in done.stderr
-    assert not re.search(r"\b(nan|inf)\b", (tmp_path / "results" / study / "table.md").read_text())
+def test_the_findings_are_those_of_the_kept_tables():
+    for page, text in findings.pages().items():
+        assert page.read_text("utf-8") == text, "run docs/results/findings.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=named)

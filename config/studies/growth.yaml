@@ -1,5 +1,6 @@
-# Does the razor hold as the data grows? These are the suite's sets of 2,000 rows and more.
+# The suite's sets of 2,000 rows and more.
 study: growth
+question: Does the razor hold as the data grows?
 datasets: [keel-banana, keel-chess, keel-letter, keel-magic, keel-marketing, keel-mushroom,
   keel-optdigits, keel-penbased, keel-phoneme, keel-ring, keel-satimage, keel-segment,
   keel-spambase, keel-splice, keel-texture, keel-titanic, keel-twonorm]

@@ -1,5 +1,6 @@
-# The classroom questions: which criterion, which threshold, holdout or cross-validation?
 study: lecture
+question: Do the criterion and the threshold matter, under holdout and under cross-validation?
+lead: models
 train_fraction: 0.7
 datasets: [pima, pima-cv, iris, iris-cv, glass, glass-cv, credit, credit-cv,
   iris-serial, abalone, abalone-cv, cpu, cpu-cv]
@@ -9,14 +10,15 @@ regression_models: [regression-full, regression, regression-mid]
 
 catalogue:
   # With 100 splits, ten-fold cross-validation is repeated ten times.
-  pima-cv: {like: pima, folds: 10, collection: cross-validation}
-  iris-cv: {like: iris, folds: 10, collection: cross-validation}
-  glass-cv: {like: glass, folds: 10, collection: cross-validation}
-  credit-cv: {like: credit, folds: 10, collection: cross-validation}
-  abalone-cv: {like: abalone, folds: 10, collection: cross-validation}
-  cpu-cv: {like: cpu, folds: 10, collection: cross-validation}
+  pima-cv: {like: pima, folds: 10}
+  iris-cv: {like: iris, folds: 10}
+  glass-cv: {like: glass, folds: 10}
+  credit-cv: {like: credit, folds: 10}
+  abalone-cv: {like: abalone, folds: 10}
+  cpu-cv: {like: cpu, folds: 10}
   iris-serial:
     like: iris
+    title: Iris with a serial number
     serial_number: true
     models: [gain-ratio-1, entropy-1]
     note: Each row has a serial number, which has the highest gain and predicts nothing.

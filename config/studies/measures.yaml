@@ -1,5 +1,5 @@
-# Does any measure of complexity, on any pair of models, go with better prediction?
 study: measures
+question: Does any measure of complexity, on any pair of trees, go with better prediction?
 models: [c45, c45x, c45-atbop, pruned, pruned-atbop, cart, sklearn]
 comparisons:
   - [c45, c45x]

@@ -1,5 +1,5 @@
-# Among many trees that all fit the training rows, does the simpler one predict better?
 study: pool
+question: Among many trees that all fit the training rows, does the simpler one predict better?
 datasets: [keel, pima, iris, new-thyroid, glass, credit, hypothyroid]
 max_rows: 1500
 splitter: stratified

@@ -1,5 +1,6 @@
 # The poster's first application: choose the candidate tree of least complexity.
 study: selection
+question: Can a measure of complexity choose the best of several trees?
 models: [c45, c45x, pruned, pruned-atbop, coarse, cart-full, cart, occam]
 splits: 20
 comparisons: [[c45, c45x], [c45, pruned]]

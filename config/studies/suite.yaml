@@ -1,5 +1,7 @@
 # The verdict on 50 data sets: does the razor hold, and can it choose a tree or classify a row?
 study: suite
+question: Over a suite of data sets, does the simpler tree predict better?
+lead: razor
 datasets: [keel, pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid]
 max_rows: 1500
 splitter: stratified

@@ -1,5 +1,6 @@
 # Every classification set of the catalogue, with its missing values. Eight of them are downloaded.
 study: wider
+question: Do the findings hold on more data sets, with their missing values?
 datasets: [pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid,
   breast-cancer, heart-cleveland, heart-hungarian, hepatitis, sick-euthyroid, dis, letter, adult]
 missing: keep

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from itertools import combinations
@@ -7,6 +8,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from sklearn.base import clone
 from support.rules import apply_rules
 from support.tables import random_table
@@ -59,7 +61,10 @@ def test_awkward_names_stay_text(tmp_path):
     model = load(tmp_path / "model.json")
     assert list(model.predict(AWKWARD[0])) == AWKWARD[1]
     assert len(model.export_text().splitlines()) == 4
-    assert {f"{NAME} = é &amp; $x^$", "<script> (3)"} < set(shown_in(model.export_svg()))
+    shown = " ".join(shown_in(model.export_svg()))
+    assert f"{NAME} = é &amp; $x^$" in shown and "<script> 3 rows, 100% right" in shown
+    assert f"{NAME} = é &amp; $x^$" in BeautifulSoup(model.export_html(), "html.parser").text
+    assert model.export_html().count("<script>") == 1
     assert "<script>" not in model._repr_mimebundle_()["text/html"]
     lines = blocks_text(model, AWKWARD[0][:4]).decode().split("\n\n")
     assert lines == [r"x\,y", r"line\nbreak", "é &amp; $x^$", "\\?\n"]
@@ -80,10 +85,31 @@ def test_a_plot_of_100_nodes_has_no_overlapping_or_tiny_labels_and_marks_grafts(
     model = C45Classifier(graft="c45x").fit(table.X, table.y)
     ax, n_grafts = model.plot(), model.model_.tree.nodes["grafted"].sum()
     boxes = [text.get_window_extent() for text in ax.texts]
-    assert 100 <= model.get_n_nodes() == len(ax.lines) + 1
+    assert model.get_n_nodes() >= 100
     assert min(text.get_fontsize() for text in ax.texts) > 8.9
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.get_points())
-    assert 0 < n_grafts == sum(line.get_linestyle() == "--" for line in ax.lines)
-    for export in model.export_text, model.export_rules, model.export_dot, model.export_svg:
+    assert 0 < n_grafts == shown_in(model.export_svg()).count("grafted")
+    for export in model.export_text, model.export_rules, model.export_dot:
         assert export().count("(grafted)") == n_grafts
+
+
+def test_a_picture_summarises_what_does_not_fit_and_accounts_for_every_row():
+    table = random_table(1, 1000, 2)
+    model = CARTClassifier(class_weight={1: 5}).fit(table.X, table.y)
+    for limit in 1, 9, None:
+        shown = "\n".join(shown_in(model.export_svg(max_nodes=limit)))
+        rows = re.findall(r"^([\d,]+) rows?, ", shown, re.M)
+        folded = list(map(int, re.findall(r"^(\d+) leaves summarised", shown, re.M)))
+        assert sum(int(each.replace(",", "")) for each in rows) == 1000
+        assert len(rows) - len(folded) + sum(folded) == model.get_n_leaves()
+        assert len(rows) == ((limit + 1) // 2 if limit else model.get_n_leaves())
+    assert model.export_html().count('class="leaf"') == model.get_n_leaves()
+
+
+def test_a_picture_merges_empty_branches_and_names_every_level():
+    levels = [f"level{number}" for number in range(60)]
+    X = pd.DataFrame({"x": pd.Categorical(levels[:2] * 10, levels)})
+    shown = shown_in(C45Classifier().fit(X, [0, 1] * 10).export_svg())
+    assert shown.count("no rows") == 1
+    assert set(re.findall(r"level\d+", " ".join(shown))) == set(levels)

@@ -83,7 +83,7 @@ def test_a_tree_5000_levels_deep_needs_no_recursion(tmp_path):
     assert (model.predict(X) == y).all()
     assert model.export_text().count("x0 ") == model.export_dot().count("->") == 10_000
     assert len(model.export_rules().splitlines()) == len(model.explain(X[-1]).splitlines()) == 5001
-    assert "more tests" in model.export_svg()
+    assert "leaves summarised" in model.export_svg()
 
 
 @pytest.mark.parametrize("graft", ["c45x", "atbop"])

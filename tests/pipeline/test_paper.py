@@ -3,8 +3,9 @@
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
-from support.pipeline import Folder, cells_that_miss
+from support.pipeline import CHECKOUT, Folder, cells_that_miss
 
 
 def test_all_sixty_cells_reproduce(paper):
@@ -26,3 +27,8 @@ def test_stored_files_equal_the_output_of_compress(paper):
     for text in texts:
         packed = subprocess.run(["compress", "-c"], input=text.read_bytes(), capture_output=True)
         assert text.with_suffix(".txt.Z").read_bytes() == packed.stdout, text
+
+
+def test_the_tables_behind_the_docs_are_what_the_study_gives(paper):
+    for kept in (CHECKOUT / "docs/results/paper").iterdir():
+        pd.testing.assert_frame_equal(pd.read_csv(kept), pd.read_csv(paper.results / kept.name))

@@ -77,6 +77,12 @@ def measured(wildcards):
     return folders + expand(rules.validate.output.errors, **wildcards) * validated
 
 
+def report_output(name):
+    """Snakemake's own report shows the page, the Markdown and the SVG figures."""
+    category = {".html": "Report", ".md": "Tables", ".svg": "Figures"}.get(Path(name).suffix)
+    return report(f"{RESULTS}/{name}", category=category) if category else f"{RESULTS}/{name}"
+
+
 def intermediates(wildcards):
     """Snakemake forgets a job that failed, and redoes it only if its output is asked for."""
     files = []

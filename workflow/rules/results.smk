@@ -51,14 +51,7 @@ rule report:
         table=table_of(plan.example()),
         trees=TREES.format(chunk=plan.chunks[0], **plan.example()),
     output:
-        report(f"{RESULTS}/report.html", category="Report"),
-        report(f"{RESULTS}/table.md", category="Tables"),
-        report(f"{RESULTS}/figures/votes.svg", category="Figures"),
-        report(f"{RESULTS}/figures/scatter.svg", category="Figures"),
-        report(f"{RESULTS}/figures/tree.svg", category="Figures"),
-        [report(f"{RESULTS}/figures/curves.svg", category="Figures")] * plan.is_swept(),
-        f"{RESULTS}/table.tex",
-        f"{RESULTS}/answer.txt",
+        [report_output(name) for name in plan.report_files()],
     log:
         f"{LOGS}/report.log",
     params:

@@ -75,6 +75,7 @@ $defs:
       group: {$ref: "#/$defs/text"}
       header_rows: {type: integer, minimum: 0}
       models: {$ref: "#/$defs/names"}
+      title: {$ref: "#/$defs/text"}
       note: {$ref: "#/$defs/text"}
       credit: {$ref: "#/$defs/text"}
 
@@ -92,6 +93,8 @@ properties:
     not: {const: downloads}
     x-cure: "'downloads' is the folder that all studies share; choose another name"
   datasets: {$ref: "#/$defs/names"}
+  question: {type: [string, "null"]}
+  lead: {enum: [null, razor, selection, prediction, models, tree]}
   seed: {type: integer, minimum: 0}
   splits: {type: integer, minimum: 1, maximum: 100000}
   pool: {type: integer, minimum: 1, maximum: 1000}

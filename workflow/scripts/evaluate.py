@@ -12,7 +12,7 @@ from occamtree.complexity.fit import Fit
 from occamtree.complexity.measures import measure_named
 from occamtree.data.table import Table
 from occamtree.models.model import error_of, losses_of
-from occamtree.study.files import read_arrays, read_json, read_splits, write_json
+from occamtree.study.files import Split, read_arrays, read_json, read_splits, write_json
 from occamtree.study.tree_archive import read_models
 
 
@@ -54,6 +54,7 @@ def run(
             "blocks": int(blocks.max()) + 1,
             "partition": "p" + hashlib.sha256(blocks.astype(np.int64).data).hexdigest()[:15],
         }
+        record["baseline_error"] = error_of(losses_of(_guess(data, split), data.take(split.test)))
         if code := Code(next(arrays), float(next(arrays))) if codes else None:
             record["code_error"] = error_of(losses_of(code.outputs, data.take(split.test)))
         if own:
@@ -63,3 +64,9 @@ def run(
             record | {key: value for each in known for key, value in each.items() if key != "split"}
         )
     write_json(scores, records)
+
+
+def _guess(data: Table, split: Split) -> np.ndarray:
+    """The commonest class of the training rows, or their mean."""
+    y = data.y[split.train]
+    return np.asarray(np.bincount(y).argmax() if data.schema.target.discrete else y.mean())

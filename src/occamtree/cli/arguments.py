@@ -8,7 +8,7 @@ from occamtree.checks import Allowed
 from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.encodings import ENCODINGS
 from occamtree.export import FORMATS
-from occamtree.learners import LEARNERS
+from occamtree.learners import LEARNERS, PARAMETERS, option_of
 from occamtree.learners.base import Parameter
 
 FILE_OPTIONS = [
@@ -28,9 +28,6 @@ COLUMN_OPTIONS = {
     "dates": "read these as dates",
 }
 TABLE_OPTIONS = [*FILE_OPTIONS, "target", "task", "group", *COLUMN_OPTIONS, "missing"]
-PARAMETERS = {
-    name: about for each in LEARNERS.values() for name, about in each.parameters().items()
-}
 DEFAULTS = {"ccp_alpha": "cv", "n_jobs": -1}  # where they differ from scikit-learn's conventions
 
 _CODES = """
@@ -70,13 +67,14 @@ def make_parser() -> argparse.ArgumentParser:
     run.add_argument("--study", help="a bundled study by name, or a config file")
 
     study = command(
-        "study", "run the paper's experiment on your file; further options go to Snakemake"
+        "study",
+        "find a tree for your file, and test the razor on it; further options go to Snakemake",
     )
     _add_training_file(study)
     study.add_argument("--name", help="its folder in results/ (default: from the file and options)")
     study.add_argument("--splits", type=int, metavar="N", help="default 100")
     study.add_argument("--seed", type=int, metavar="N", help="default 0")
-    study.add_argument("--models", nargs="+", metavar="NAME", help="default: c45 c45x")
+    study.add_argument("--models", nargs="+", metavar="NAME", help="default: c45 c45x pruned occam")
 
     fit = command("fit", "learn a tree from a file, and save or print it")
     _add_learning(fit, "save the model here (default: print the tree)")
@@ -212,11 +210,6 @@ def _add_learning(parser: argparse.ArgumentParser, output: str) -> None:
 
 def families_with(parameter: str) -> list[str]:
     return sorted({each.family for each in LEARNERS.values() if parameter in each.parameters()})
-
-
-def option_of(parameter: str) -> str:
-    negated = "no-" * (PARAMETERS[parameter].default is True)
-    return "--" + negated + parameter.removeprefix("n_").replace("_", "-")
 
 
 def _value(about: Parameter, text: str) -> Any:

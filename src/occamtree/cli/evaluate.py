@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from occamtree.checks import Allowed
-from occamtree.cli.arguments import COLUMN_OPTIONS, PARAMETERS
+from occamtree.cli.arguments import COLUMN_OPTIONS
 from occamtree.cli.fit import fit, fit_and_save, training_data
 from occamtree.cli.new_rows import read_labelled
 from occamtree.cli.scores import described
@@ -16,6 +16,7 @@ from occamtree.cli.terminal import emit, given, progress, say
 from occamtree.data.prepare import Prepared
 from occamtree.data.splitter import Splitter, unfolded
 from occamtree.errors import InputError
+from occamtree.learners import PARAMETERS
 from occamtree.learners.weights import type_of
 from occamtree.models.file import load_model
 from occamtree.models.metrics import Trial, scores

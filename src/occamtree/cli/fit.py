@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from occamtree.cli.arguments import DEFAULTS, PARAMETERS, TABLE_OPTIONS, families_with, option_of
+from occamtree.cli.arguments import DEFAULTS, TABLE_OPTIONS, families_with
 from occamtree.cli.scores import size_table
 from occamtree.cli.terminal import emit, given, progress, say
 from occamtree.data.companions import companions
@@ -16,7 +16,7 @@ from occamtree.data.prepare import Prepared, describe, prepare
 from occamtree.data.table import Table
 from occamtree.errors import InputError
 from occamtree.export import export
-from occamtree.learners import LEARNERS
+from occamtree.learners import LEARNERS, PARAMETERS, option_of
 from occamtree.learners.base import Learner
 from occamtree.learners.weights import type_of
 from occamtree.models.file import REMEMBERED, save_model

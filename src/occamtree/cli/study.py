@@ -32,6 +32,9 @@ def run(args: Namespace) -> int:
         "study": name,
         "datasets": [dataset],
         "splitter": "stratified",
+        "models": ["c45", "c45x", "pruned", "occam"],
+        "regression_models": ["regression-full", "regression", "regression-occam"],
+        "chunk": 25,  # so that the Occam tree's fits spread over the cores
         **given(args, ["seed", "splits"]),
     }
     file = folder / "results" / name / "config.yaml"

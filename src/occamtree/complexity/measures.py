@@ -11,6 +11,7 @@ from occamtree.errors import unknown
 
 # What a measure is handed. Unlabelled rows are the test rows without their target.
 NO_ROWS, TRAINING_ROWS, UNLABELLED_ROWS, TEST_ROWS = "none", "train", "unlabelled", "test"
+_ROWS = {TEST_ROWS: "test rows", TRAINING_ROWS: "training rows", UNLABELLED_ROWS: "unlabelled rows"}
 CLASSIFICATION = ("classification",)
 
 
@@ -35,7 +36,7 @@ def _code_length(name: str, title: str) -> Measure:
 MEASURES = {
     "k_complexity": Measure(None, "K-complexity", TEST_ROWS, compressor="compress"),
     **{
-        f"k_{name}_{rows}": Measure(None, f"{name} size of {rows} blocks", rows, compressor=name)
+        f"k_{name}_{rows}": Measure(None, f"K by {name} on {_ROWS[rows]}", rows, compressor=name)
         for name in COMPRESSORS
         for rows in (TEST_ROWS, TRAINING_ROWS, UNLABELLED_ROWS)
     },

@@ -48,6 +48,8 @@ class Branch(NamedTuple):
 
 
 class Wording:
+    at_most, other_than = "<=", "!="
+
     def __init__(self, model: Predictor, literal: bool = False) -> None:
         """`literal` names the branch of missing values even where training had none."""
         self.tree = tree = model.single_tree()
@@ -119,14 +121,16 @@ class Wording:
         if condition.low >= min(condition.high, ANY_VALUE):
             return f"{name} is missing"
         if nominal:
-            text = f"{name} {_membership(attribute, condition)}"
+            text = f"{name} {_membership(attribute, condition, self.other_than)}"
         elif condition.low == -np.inf:
             text = (
-                f"{name} <= {_value(attribute, condition.high)}" if has_top else f"{name} is known"
+                f"{name} {self.at_most} {_value(attribute, condition.high)}"
+                if has_top
+                else f"{name} is known"
             )
         elif has_top:
             low, high = _value(attribute, condition.low), _value(attribute, condition.high)
-            text = f"{low} < {name} <= {high}"
+            text = f"{low} < {name} {self.at_most} {high}"
         else:
             text = f"{name} > {_value(attribute, condition.low)}"
         return text + OR_MISSING * condition.missing
@@ -165,12 +169,12 @@ def _amount(weight: float) -> str:
     return f"{weight:.2f}".rstrip("0").rstrip(".")
 
 
-def _membership(attribute: Attribute, condition: Condition) -> str:
+def _membership(attribute: Attribute, condition: Condition, other_than: str) -> str:
     levels, negated = condition.levels, condition.negated
     if negated and not condition.missing and 0 < len(attribute.levels) - len(levels) <= len(levels):
         levels, negated = frozenset(range(len(attribute.levels))) - levels, False
     names = [printable(attribute.levels[level]) for level in sorted(levels)]
     if len(names) == 1:
-        return f"{'!=' if negated else '='} {names[0]}"
+        return f"{other_than if negated else '='} {names[0]}"
     quoted = (repr(name) if "," in name else name for name in names)
     return f"{'not in' if negated else 'in'} {{{', '.join(quoted)}}}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from occamtree.checks import Allowed
 from occamtree.export import colours
-from occamtree.export.conditions import Condition, Wording, printable, rounded
+from occamtree.export.conditions import Condition, Wording, printable
 from occamtree.models.model import Predictor
 from occamtree.trees.tree import HEAVIER, LEAF, SHARED, parents
 
@@ -37,6 +37,7 @@ class Diagram:
         self._tree = tree = model.single_tree()
         counted = getattr(model, "rows", None)
         self._wording = Wording(model, literal=counted is not None)  # widths hide weights
+        self._wording.at_most, self._wording.other_than = "≤", "≠"
         self._target, is_leaf = model.schema.target, tree.nodes["kind"] == LEAF
         sums = np.column_stack([tree.nodes["weight"] if counted is None else counted, is_leaf])
         sums *= is_leaf[:, None]
@@ -58,7 +59,7 @@ class Diagram:
             shown = sorted({self._wording.classes[n] for n, k in enumerate(self._leaves) if k == 1})
             few = len(levels) <= len(colours.CLASSES)
             return [(colours.of_class(each), levels[each]) for each in shown if few]
-        said = (lambda x: f"{x:.0%} {levels[self._focus]}") if levels else rounded
+        said = (lambda x: f"{x:.0%} {levels[self._focus]}") if levels else _mean
         marks = dict.fromkeys(self._scale)
         return [(self._fill(each), said(each)) for each in marks]
 
@@ -137,7 +138,7 @@ class Diagram:
         levels, rows = self._target.levels, self._rows_in(nodes)
         if not levels:
             mean = float(weights @ values[:, 0] / weights.sum())
-            return Card(rounded(mean), f"mean of {rows}", self._fill(mean))
+            return Card(_mean(mean), f"mean of {rows}", self._fill(mean))
         label = self._wording.classes[nodes[0]]
         if not weights.any():
             return Card(printable(levels[label]), "grafted" if grafted else "no rows", "#ffffff")
@@ -161,6 +162,10 @@ class Diagram:
 
 def _joined(conditions: list[Condition]) -> Condition:
     return conditions[0]._replace(levels=frozenset().union(*(each.levels for each in conditions)))
+
+
+def _mean(value: float) -> str:
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
 def _count(amount: float, one: str, several: str) -> str:

@@ -58,7 +58,7 @@ class Drawing:
         ax.set_axis_off()
 
     def _heading(self, diagram: Diagram) -> float:
-        per_line = int(self.width / FONT / 0.6)
+        per_line = min(int(self.width / FONT / 0.58), 110)
         y = self._write(0, 0, wrapped(diagram.title, per_line * 2 // 3), 17, size=12, weight="bold")
         y = self._write(
             0,

@@ -79,6 +79,6 @@ def _ems(character: str) -> float:
     """A little more than its width in DejaVu Sans, which is wider than most fonts."""
     if character in " .,:;'|!ijlftrI()":
         return 0.38
-    if character in "mwMW%@&<=>" or unicodedata.east_asian_width(character) in "WF":
+    if character in "mwMW%@&<=>≤≠" or unicodedata.east_asian_width(character) in "WF":
         return 1.0
     return 0.77 if character.isupper() else 0.65

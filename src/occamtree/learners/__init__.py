@@ -16,6 +16,15 @@ from occamtree.learners.occam import Occam, RegressionOccam
 LEARNERS: dict[str, type[Learner]] = {
     each.estimator_name: each for each in (Occam, RegressionOccam, C45, CART, RegressionCART)
 }
+PARAMETERS = {
+    name: about for each in LEARNERS.values() for name, about in each.parameters().items()
+}
+
+
+def option_of(parameter: str) -> str:
+    """Its name on the command line."""
+    negated = "no-" * (PARAMETERS[parameter].default is True)
+    return "--" + negated + parameter.removeprefix("n_").replace("_", "-")
 
 
 def learner_for(estimator: str, parameters: Mapping[str, Any]) -> Learner:

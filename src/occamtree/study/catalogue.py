@@ -65,7 +65,11 @@ def _listed_members(name: str, entry: Config) -> dict[str, Config]:
         return {f"{name}-{number}": rest | {"number": number} for number in range(1, each + 1)}
     if each and "{}" not in entry.get("member", ""):
         raise InputError(f"catalogue: {name}: each needs a member with {{}} in its name")
-    return {f"{name}-{one}": rest | {"member": entry["member"].replace("{}", one)} for one in each}
+    patterns = [key for key in ("member", "title") if key in entry]
+    return {
+        f"{name}-{one}": rest | {key: entry[key].replace("{}", one) for key in patterns}
+        for one in each
+    }
 
 
 def _completed(name: str, catalogue: Config, config: Config) -> Config:

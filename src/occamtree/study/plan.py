@@ -15,11 +15,12 @@ from occamtree.learners import LEARNERS
 from occamtree.study.catalogue import checksums, dataset_entries, families
 from occamtree.study.config import Config, complete_config
 from occamtree.study.learners import planned_learners, variants_of
+from occamtree.study.report import outline
 from occamtree.study.sweeps import agree, base_name, variants
 
 _SOURCE_KEYS = {"path", "url", "member", "uci", "zip", "urls", "withdrawn", "sha256", "wheel"}
 _GENERATOR_KEYS = {"generate", "rows", "number"}
-_REMARKS = {"credit", "note"}
+_REMARKS = {"credit", "note", "title"}
 _STUDY_KEYS = {
     *("like", "encoding", "train_fraction", "folds", "splitter", "models", "family", "collection")
 }
@@ -163,9 +164,9 @@ class Plan:
                 "measures": self.measures(name),
                 "selection": self.measures(name, "selection"),
                 "family": related[base_name(name)],
-                "collection": entry.get("collection", ""),
+                "collection": self._collection(name),
             }
-            for name, entry in self.datasets.items()
+            for name in self.datasets
         }
 
     def tables(self) -> list[str]:
@@ -173,8 +174,13 @@ class Plan:
         pooled = ["pool"] * (self.config["pool"] > 1)
         return ["splits", "summary", "occam", "across", *asked_for, *pooled]
 
-    def is_swept(self) -> bool:
-        return any("+" in job["dataset"] + job["model"] for job in self.jobs())
+    def report_files(self) -> list[str]:
+        """The page comes first."""
+        settings, published = self.settings(), self._published()
+        names = product(outline.figure_names(settings, self.questions()), ["svg", "pdf"])
+        figures = [f"figures/{name}.{suffix}" for name, suffix in names]
+        tables = [f"tables/{name}.tex" for name in outline.table_names(settings, published)]
+        return ["report.html", "answer.txt", "table.md", "table.tex", *tables, *figures]
 
     def example(self) -> dict[str, str]:
         """The tree that the report shows: a grafted one, and a small one, if the study has such."""
@@ -201,11 +207,25 @@ class Plan:
         return {
             "settings": self.settings(),
             "questions": self.questions(),
-            "remarks": {name: _without(e, set(e) - _REMARKS) for name, e in self.datasets.items()},
-            "published": (self.root / "resources/published.csv").read_text("utf-8"),
+            "remarks": {
+                name: _without(entry, entry.keys() - _REMARKS - {"path"})
+                for name, entry in self.datasets.items()
+            },
+            "published": self._published(),
+            "lead": outline.lead_of(self.config, self.datasets),
+            "question": self.config["question"],
             "example": self.example(),
             "versions": {library: version(library) for library in _REPORTED_VERSIONS},
         }
+
+    def _published(self) -> str:
+        return (self.root / "resources/published.csv").read_text("utf-8")
+
+    def _collection(self, dataset: str) -> str:
+        """Data sets are tested together only if they are split in the same way."""
+        ways = {name: _protocol(entry) for name, entry in self.entries.items()}
+        own = ways[base_name(dataset)] if len(set(ways.values())) > 1 else ""
+        return self.datasets[dataset].get("collection", own)
 
     def _comparisons(self, dataset: str) -> list[list[str]]:
         """The config's pairs among its models, or else the first against each of the rest."""
@@ -243,6 +263,15 @@ class Plan:
             unfit += ["grafting"] * any("extends" in self.learners[j["model"]] for j in self.jobs())
             if unfit:
                 raise InputError(f"pool compares one learner's trees; leave out {unfit[0]}")
+
+
+def _protocol(entry: Config) -> str:
+    if entry["folds"]:
+        return f"{entry['folds']}-fold cross-validation"
+    share = entry["train_fraction"]
+    return (
+        "holdout" if isinstance(share, list) else f"{100 * share:g}/{100 - 100 * share:g} holdout"
+    )
 
 
 def _without(entry: Config, keys: set[str]) -> Config:

@@ -1,46 +1,67 @@
 """What a study finds besides its verdict on the razor, in sentences computed from the run."""
 
+import numpy as np
 import pandas as pd
 
-from occamtree.complexity.measures import measure_named
 from occamtree.study.report.phrases import counted, in_words, p_text
 from occamtree.study.report.results import Results
+from occamtree.study.report.titles import measure_title
 from occamtree.study.statistics import across_datasets
 from occamtree.study.summaries import ALWAYS
 from occamtree.study.verdicts import by_family, in_collections
 
+RANDOM = "random choice"
+METHODS = {
+    "difference": "compression: least growth",
+    "ratio": "compression: least ratio",
+    "relative": "compression: least relative growth",
+    "ncd": "compression: normalised distance",
+    "tree": "the tree itself",
+    "majority": "commonest class",
+    "nearest_neighbour": "nearest neighbour",
+}
 _BASELINES = ["tree", "majority", "nearest_neighbour"]
 
 
 def regrets(results: Results) -> pd.DataFrame:
-    """By family of data sets, the mean regret of each way of choosing that they all have."""
+    """By family, the regret of chance, each measure and the best fixed learner; least first."""
     rows = in_collections(results.tables["selection"], results.questions)
-    return by_family(rows, "measure", "regret").dropna(axis=1)
+    table = by_family(rows, "measure", "regret").dropna(axis=1)
+    order = table.mean().sort_values(kind="stable").index
+    fixed = [name for name in order if name.startswith(ALWAYS)]
+    titles = {"random": RANDOM} | {
+        x: ALWAYS + results.models[x.removeprefix(ALWAYS)] for x in fixed
+    }
+    return table[order.drop(fixed[1:])].rename(columns=lambda x: titles.get(x) or measure_title(x))
 
 
 def selection(regrets: pd.DataFrame) -> list[str]:
-    means = regrets.mean().sort_values(kind="stable")
-    fixed = [name for name in means.index if name.startswith(ALWAYS)]
-    measures = [name for name in means.index if name not in ("random", *fixed)]
+    means, validated = regrets.mean().sort_values(kind="stable"), measure_title("cv_error")
+    fixed = [name for name in means.index if name.startswith(ALWAYS)][:1]
+    measures = [name for name in means.index if name != RANDOM and not name.startswith(ALWAYS)]
     if not measures:
         return []
     best, said = measures[0], []
-    for other in dict.fromkeys(["random", *fixed[:1], *{"cv_error"} & set(measures[1:])]):
+    for other in [RANDOM, *fixed, *{validated} & set(measures[1:])]:
         gap = across_datasets((regrets[best] - regrets[other]).to_numpy())
-        test = f" (95% interval {gap.low:+.2f} to {gap.high:+.2f}, {p_text(gap.p_value)})"
-        said.append(f"{gap.value:+.2f} from {other}" + test * (len(regrets) > 1))
-    if means[best] >= means["random"]:
+        test = f"; {p_text(gap.p_value)} for the difference" * (len(regrets) > 1)
+        said.append(f"{other} ({means[other]:.2f}{test})")
+    if means[best] >= means[RANDOM]:
         headline = "No measure chooses trees better than chance does."
     elif fixed and means[best] >= means[fixed[0]]:
         headline = f"No measure chooses trees better than {fixed[0].replace(' ', ' taking ', 1)}."
     else:
-        headline = f"Choosing a tree by {measure_named(best).title} comes nearest to the best one."
-    ranked = ", ".join(f"{name} {means[name]:.2f}" for name in means.index if name not in fixed[1:])
+        headline = f"Choosing by {best} comes nearest to the best tree."
     return [
         headline,
-        f"On {counted(len(regrets), 'data set')}, each way of choosing adds this to the best "
-        f"candidate's test error: {ranked}. The regret of {best} differs by {in_words(said)}.",
+        f"On {counted(len(regrets), 'data set')}, the tree that {best} chooses has "
+        f"{means[best]:.2f} "
+        f"more test error than the best candidate. Compare {in_words(said)}.",
     ]
+
+
+def accuracies(results: Results) -> pd.DataFrame:
+    return in_collections(results.tables["prediction"], results.questions)
 
 
 def prediction(rows: pd.DataFrame) -> list[str]:
@@ -54,32 +75,31 @@ def prediction(rows: pd.DataFrame) -> list[str]:
     how = "within a point of" if abs(best.accuracy - tree) <= 1 else how
     return [
         f"Prediction by compression is {how} the tree itself.",
-        f"Its best measure, {best.name}, is right on {best.accuracy:.1f}% of test rows on average, "
+        f"By its best rule, {METHODS[best.name].partition(': ')[2]}, it is right on "
+        f"{best.accuracy:.1f}% of test rows on average, "
         f"and ties on {best.tie_rate:.0f}%. The tree is right on {tree:.1f}%, the nearest "
         f"neighbour on {neighbour:.1f}% and the majority class on {majority:.1f}%.",
     ]
 
 
-def ranking(results: Results) -> str:
-    """The models' test errors, where the razor's headline does not cover them all."""
-    rows = results.tables["summary"].query("metric in ['test_error', 'test_rmse']")
-    rows = in_collections(rows, results.questions)
-    models = rows.groupby("dataset").model.transform(" ".join)
-    scale = rows.dataset.where(rows.metric == "test_rmse", "%")  # RMSEs do not share one
-    sentences = []
-    for (unit, _, collection), own in rows.groupby([scale, models, "collection"], sort=False):
-        names, units = own.dataset.unique(), by_family(own, "model", "mean")
-        errors, apart = (
-            units.mean().sort_values(kind="stable"),
-            collection.replace("+", " ").strip(),
+def ranking(results: Results) -> list[str]:
+    """The models' test errors. Protocols are never mixed."""
+    said = []
+    for where, unit, errors in results.errors:
+        means, style = errors.mean().sort_values(kind="stable"), ".1f" if "%" in unit else ".4g"
+        figures = [f"{results.models[name]} {mean:{style}}" for name, mean in means.items()]
+        figures = figures if len(figures) <= 4 else [f"from {figures[0]} to {figures[-1]}"]
+        said.append(f"Mean test {unit} on {where}: {'; '.join(figures)}.")
+    return said
+
+
+def spread(results: Results) -> str:
+    most = max(len(errors) for _, _, errors in results.errors)
+    gaps = [
+        f"{np.ptp(errors.mean().to_numpy()):.2g} in {unit} on {where}".replace(
+            "in error (%)", "points of error"
         )
-        if len(errors) != 2 or names[0] not in set(results.headline.dataset):
-            where = (
-                f"On {names[0]} the"
-                if len(names) == 1
-                else f"Over {counted(len(units), 'data set')} the mean"
-            )
-            what, style = ("error is", "{} {:.1f}%") if unit == "%" else ("RMSE is", "{} {:.4g}")
-            figures = ", ".join(style.format(*each) for each in errors.items())
-            sentences.append(f"{where} test {what}: {figures}{f' ({apart})' * bool(apart)}.")
-    return " ".join(sentences)
+        for where, unit, errors in results.errors
+        if len(errors) == most
+    ]
+    return f"The best and the worst learner differ by {in_words(gaps)}."

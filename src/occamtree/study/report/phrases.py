@@ -20,3 +20,7 @@ def span(values: pd.Series, style: str) -> str:
 
 def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -57,10 +57,11 @@ def reproduction(results: Results) -> str:
             f"This run is too short to judge the reproduction, which takes {FEWEST_SPLITS} splits."
         )
     misses = [" ".join(cell) for cell in cells if not reproduces(results, *cell)]
+    named = f"; not {in_words(misses)}" if 0 < len(misses) < 5 else ""
     far = sum(abs(distance(results, *cell)) > 2 for cell in cells)
     said = (
         f"{len(cells) - len(misses)} of the {len(cells)} published cells of errors, nodes, blocks "
-        f"and K reproduce{'; not ' + in_words(misses) if misses else ''}. By a stricter standard, "
+        f"and K reproduce{named}. By a stricter standard, "
         f"{len(cells) - far} are within two standard errors."
     )
     for count, title in ("partitions_differ", "partitioning differs"), ("holds", "holds"):

@@ -5,8 +5,10 @@ from typing import Any
 import pandas as pd
 
 from occamtree.complexity.measures import TEST_ROWS, measure_named
-from occamtree.study.report.phrases import counted, in_words, p_text, span
+from occamtree.study.report.phrases import capital, counted, in_words, p_text, span
 from occamtree.study.report.results import Results
+from occamtree.study.report.titles import collection_title
+from occamtree.study.report.titles import measure_title as title
 from occamtree.study.statistics import SIGNIFICANCE
 
 HOLDS, FAILS, NO_EFFECT, NO_EVIDENCE = "holds", "fails", "no effect", "no evidence"
@@ -39,52 +41,75 @@ def headline(results: Results) -> str:
         return "This study has one model for each data set, so it does not test the razor."
     found = pd.Series(map(outcome, tests.itertuples()), tests.index)
     if tests.measure.is_unique and len(tests) <= _IN_FULL:
-        return " ".join(f"{each[0].upper()}{each[1:]}." for each in _by_outcome(tests, found))
-    holds, fails = (int(sum(found == each)) for each in (HOLDS, FAILS))
-    if not holds + fails:
+        return _by_outcome(tests)
+    if not found.isin([HOLDS, FAILS]).any():
         return f"None of the {len(tests)} tests is significant, for the razor or against it."
-    shares = (found == HOLDS).groupby(tests.measure, sort=False).sum()
-    best = [title(name) for name in shares.index[shares == shares.max()]]
-    most = f" It holds most often by {in_words(best)}." * (holds > 0 and len(best) <= 3)
-    return f"The razor holds in {holds} of {len(tests)} tests, and fails in {fails}.{most}"
+    if tests.measure.nunique() <= 4:
+        parts = "By " + tests.measure.map(title)
+    elif tests.collection.nunique() > 1:
+        parts = (
+            "On "
+            + tests.collection.map(lambda name: collection_title(name) or "the other")
+            + " data"
+        )
+    else:
+        holds = (found == HOLDS).groupby(tests.measure, sort=False).sum()
+        best = [title(name) for name in holds.index[holds == holds.max()]]
+        most = f" It holds most often by {in_words(best)}." * int(holds.max() > 0 and len(best) < 4)
+        return f"{capital(_tally(found))}.{most}"
+    return " ".join(f"{part}, {_tally(own)}." for part, own in found.groupby(parts, sort=False))
 
 
-def paragraphs(results: Results) -> list[str]:
-    """One for each comparison, and then what qualifies them."""
+def opening(results: Results) -> list[str]:
+    """What backs the headline. Between them they count every row of the result tables."""
+    if results.tests.empty:
+        return []
+    in_full = _comparisons(results) if len(results.tests) <= _IN_FULL else []
+    return [*in_full, f"{_cautions(results)} {_alone(results)}"]
+
+
+def details(results: Results) -> list[str]:
+    if results.tests.empty:
+        return []
+    listed = _comparisons(results) if len(results.tests) > _IN_FULL else []
+    return [*listed, _code(results), _holds(results)]
+
+
+def comparison(results: Results, test: Any) -> str:
+    baseline, candidate = results.models[test.baseline], results.models[test.candidate]
+    pair = (
+        f"a pool of {baseline} trees"
+        if baseline == candidate
+        else f"{candidate} against {baseline}"
+    )
+    where = collection_title(test.collection)
+    return f"{capital(pair)}, on {counted(test.datasets, 'data set')}" + f" ({where})" * bool(where)
+
+
+def _tally(found: pd.Series) -> str:
+    holds, fails = (int(sum(found == each)) for each in (HOLDS, FAILS))
+    return f"the razor holds in {holds} of {counted(len(found), 'test')} and fails in {fails}"
+
+
+def _comparisons(results: Results) -> list[str]:
     said, tests = [], results.tests
     for _, own in tests.groupby(["collection", "baseline", "candidate"], sort=False):
-        if len(tests) <= _IN_FULL:
-            body = " ".join(_in_full(results, each) for each in own.itertuples())
-        else:
-            found = pd.Series(map(outcome, own.itertuples()), own.index)
-            body = " ".join(f"{each[0].upper()}{each[1:]}." for each in _by_outcome(own, found))
-        said.append(f"{comparison(own.iloc[0])}. {body}")
-    if tests.empty:
-        return said
-    return [*said, _cautions(results), _code(results), _alone(results), _holds(results)]
+        in_full = len(tests) <= _IN_FULL
+        body = " ".join(map(_in_full, own.itertuples())) if in_full else _by_outcome(own)
+        said.append(f"{comparison(results, own.iloc[0])}. {body}")
+    return said
 
 
-def comparison(test: Any) -> str:
-    pair = f"{test.candidate} against {test.baseline}"
-    pair = f"A pool of {test.baseline} trees" if test.baseline == test.candidate else pair
-    where = test.collection.replace("+", " ").strip()
-    return f"{pair}, on {counted(test.datasets, 'data set')}" + f" ({where})" * bool(where)
-
-
-def title(measure: str) -> str:
-    return measure_named(measure).title
-
-
-def _by_outcome(tests: pd.DataFrame, found: pd.Series) -> list[str]:
-    sentences = []
+def _by_outcome(tests: pd.DataFrame) -> str:
+    sentences, found = [], pd.Series(map(outcome, tests.itertuples()), tests.index)
     for kind, said in _SAID.items():
         if names := list(map(title, tests.measure[found == kind])):
             many = len(names) > 4 and kind not in (HOLDS, FAILS)
-            sentences.append(f"by {f'{len(names)} measures' if many else in_words(names)}, {said}")
-    return sentences
+            sentences.append(f"By {f'{len(names)} measures' if many else in_words(names)}, {said}.")
+    return " ".join(sentences)
 
 
-def _in_full(results: Results, test: Any) -> str:
+def _in_full(test: Any) -> str:
     vote = "tau" if test.baseline == test.candidate else "vote"
     figures = f"mean {vote} {test.mean_vote:+.2f}"
     if test.vote_low == test.vote_low:
@@ -117,19 +142,27 @@ def _cautions(results: Results) -> str:
 
 
 def _code(results: Results) -> str:
-    rows = results.tables["across"].dropna(subset="code_error")
+    rows = results.per_dataset.dropna(subset="code_error")
     if rows.empty:
         return ""
-    test = rows.iloc[0]
+    test = results.tests.dropna(subset="code_error").iloc[0]
     said = "Conditional K borrows the accuracy of its code, which is a forest. "
-    said += f"For the first comparison, the code's own test error is {test.code_error:.4g} "
-    said += f"against the trees' {test.trees_error:.4g}. "
+    if any(each["estimator"].startswith("Occam") for each in results.settings["learners"].values()):
+        said += (
+            "The Occam tree is trained to agree with such a forest, so this measure favours it. "
+        )
+    is_rmse = results.error(rows.dataset.iloc[0], rows.baseline.iloc[0]).metric == "test_rmse"
+    style = "{:.4g} (RMSE)" if is_rmse else "{:.1f}%"
+    said += (
+        f"For the first comparison, the code's own test error is {style.format(test.code_error)}, "
+    )
+    said += f"and the trees' {style.format(test.trees_error)}. "
     if not test.weak_code:
         return said + "On no data set does it predict worse than they do."
     return said + (
-        f"It predicts worse than they do on {counted(test.weak_code, 'data set')}, of which "
-        f"{test.weak_code_for:.0f} are for the razor and {test.weak_code_against:.0f} against "
-        f"({p_text(test.weak_code_p)})."
+        f"It predicts worse than they do on {counted(test.weak_code, 'data set')}: "
+        f"{test.weak_code_for:.0f} for the razor and {test.weak_code_against:.0f} against "
+        f"({p_text(test.weak_code_p)}). Choosing data sets by that error leans against the razor."
     )
 
 
@@ -137,8 +170,8 @@ def _alone(results: Results) -> str:
     """How often a single data set is significant. On noise this is the rate of false alarms."""
     said = []
     for collection, rows in results.per_dataset.groupby("collection", sort=False):
-        if rows.dataset.nunique() > 1:
-            clear, where = rows[rows.p_value < SIGNIFICANCE], collection.replace("+", " ").strip()
+        if len(results.per_dataset) > len(results.tests):
+            clear, where = rows[rows.p_value < SIGNIFICANCE], collection_title(collection)
             said.append(
                 f"{sum(clear.mean_vote > 0)} of {len(rows)} are for the razor and "
                 f"{sum(clear.mean_vote < 0)} against" + f" ({where})" * bool(where)

@@ -9,20 +9,12 @@ from typing import Any
 import pandas as pd
 
 from occamtree.study.files import read_json
+from occamtree.study.report import titles
+from occamtree.study.report.outline import published_datasets
+from occamtree.study.report.phrases import counted
 from occamtree.study.result_files import read_result
 from occamtree.study.statistics import holm
-from occamtree.study.verdicts import TEST, as_verdicts, in_collections
-
-_PAPER_PROTOCOL = {
-    "missing": "drop",
-    "encoding": "c45",
-    "train_fraction": 0.8,
-    "folds": 0,
-    "splitter": "paper",
-    "max_rows": None,
-}
-_PAPER_TREE = {"estimator": "C45Classifier", "prune": False}
-_PAPER_MODELS = {"c45": _PAPER_TREE, "c45x": _PAPER_TREE | {"graft": "c45x"}}
+from occamtree.study.verdicts import TEST, as_verdicts, by_family, in_collections
 
 
 @dataclass
@@ -44,7 +36,7 @@ class Results:
         questions: dict,
     ) -> "Results":
         theirs, variants = read_result(io.StringIO(published)), [*remarks, *settings["learners"]]
-        comparable = [name for name in remarks if _follows_paper(settings, name)]
+        comparable = published_datasets(settings, published)
         return cls(
             {Path(path).stem: read_result(path, variants) for path in tables},
             {
@@ -54,6 +46,36 @@ class Results:
             theirs[theirs.dataset.isin(comparable)].set_index(["dataset", "model"]),
             settings,
             questions,
+        )
+
+    @cached_property
+    def models(self) -> dict[str, str]:
+        """Their titles."""
+        return titles.model_titles(self.settings["learners"])
+
+    @cached_property
+    def datasets(self) -> dict[str, str]:
+        return titles.dataset_titles(self.about)
+
+    @cached_property
+    def errors(self) -> list[tuple[str, str, pd.DataFrame]]:
+        """Test errors that can be averaged: their source, their unit, and a row a family."""
+        rows = self.tables["summary"].query("metric in ['test_error', 'test_rmse']")
+        rows, found = in_collections(rows, self.questions), []
+        models = rows.groupby("dataset").model.transform(" ".join)
+        scale = rows.dataset.where(rows.metric == "test_rmse", "%")  # RMSEs do not share one
+        for (unit, _, collection), own in rows.groupby([scale, models, "collection"], sort=False):
+            means, alone = by_family(own, "model", "mean"), own.dataset.nunique() == 1
+            where = self.datasets[own.dataset.iloc[0]] if alone else counted(len(means), "data set")
+            where += f" ({titles.collection_title(collection)})" * bool(collection)
+            found.append((where, "error (%)" if unit == "%" else "RMSE", means))
+        return found
+
+    def error(self, dataset: str, model: str) -> Any:
+        """Its row of the summary for the test error or RMSE."""
+        return (
+            self.means.get((dataset, model, "test_error"))
+            or self.means[dataset, model, "test_rmse"]
         )
 
     @cached_property
@@ -87,10 +109,3 @@ class Results:
         for column in "p_value", "vote_low", "vote_high":
             tests[column] = alone[column].reindex(tests.index).fillna(tests[column]).astype(float)
         return tests.assign(p_holm=holm(tests.p_value.to_numpy())).reset_index()
-
-
-def _follows_paper(settings: dict[str, Any], dataset: str) -> bool:
-    entry = settings["datasets"][dataset]
-    learners = {name: settings["learners"][name] for name in entry["models"]}
-    same = _PAPER_PROTOCOL.items() <= entry.items() and _PAPER_MODELS.items() <= learners.items()
-    return same and settings["compressor"] == "compress"
