@@ -28,7 +28,7 @@ KEPT = {
     "growth": ["across"],
     "measures": ["across"],
     "selection": ["selection"],
-    "wider": ["across", "selection"],
+    "wider": ["selection"],
     "prediction": ["prediction"],
     "lecture": ["summary"],
 }

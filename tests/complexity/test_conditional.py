@@ -8,6 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 from support.loans import loans
 from support.tables import random_table
 
@@ -122,3 +123,11 @@ def test_labels_that_the_model_was_not_trained_on_are_refused(data):
     X, y, _ = data
     with pytest.raises(InputError, match="which y_train lacks"):
         k_conditional(C45Classifier().fit(X, y), X, np.arange(len(y)) % 2)
+
+
+@pytest.mark.parametrize("measure", ["k_conditional", "mdl", "partition_code"])
+def test_candidates_of_another_library_may_use_other_columns_and_booleans(measure):
+    X = pd.DataFrame(np.random.default_rng(0).random((200, 3)), columns=list("abc"))
+    y = ((X := X.assign(c=X.c > 0.5)).a > 0.5) & X.c
+    bad, good = (DecisionTreeClassifier().fit(X[list(names)], y) for names in ("ab", "ca"))
+    assert select_tree([bad, good], X, y, measure, unlabelled=X.assign(b=1 - X.b)) is good

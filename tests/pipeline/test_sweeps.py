@@ -22,7 +22,7 @@ def test_a_sweep_gets_columns_and_a_curve_and_equals_the_plain_runs(finished, sm
     assert nodes.max()["1"] == 3 < nodes.min()["None"]
     assert len(pd.read_csv(finished.results / "across.csv")) == 2 * 3 * 3
     curves = (finished.results / "figures/curves.svg").read_text()
-    assert ">max_depth<" in curves and ">train_fraction<" in curves
+    assert ">max_depth<" in curves and ">share of the rows that train<" in curves
     finished.run()
     assert finished.final_files() == small.final_files()
 
@@ -60,3 +60,9 @@ def test_a_pools_trees_differ_and_fit_alike(empty):
             stats.kendalltau(t[row.measure], t.test_error)[0] for _, t in trees.groupby("split")
         ]
         assert row.tau == pytest.approx(sum(taus) / 3)
+
+
+def test_one_swept_learner_is_reported_by_its_errors(empty):
+    said = empty.run(models=["shallow"], learners={"shallow": SHALLOW}).stdout
+    assert "Which learner predicts best?" in said and "compares no pair" in said
+    assert ">max_depth<" in (empty.results / "figures/answer.svg").read_text()

@@ -207,6 +207,14 @@ def test_any_small_table_gives_a_sound_tree(seed, n_rows, n_classes, missing):
     assert np.isfinite(model.tree.values).all()
 
 
+def test_importances_do_not_depend_on_the_classes_names():
+    X = np.random.default_rng(0).random((300, 2))
+    y = np.where(X[:, 0] < 0.5, 0, np.where(X[:, 1] < 0.5, 1, 2))
+    for labels in y, np.array([1, 0, 2])[y]:
+        found = OccamClassifier().fit(X, labels).feature_importances_
+        np.testing.assert_allclose(found, CARTClassifier("entropy").fit(X, y).feature_importances_)
+
+
 def test_progress_is_reported():
     X, steps = loans().drop(columns="customer"), []
     token = progress.listener.set(lambda *step: steps.append(step))

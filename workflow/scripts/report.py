@@ -57,13 +57,14 @@ def run(
             each.unlink()  # an earlier config asked for it
     advice = recommend(results, data) if lead == "tree" else None
     model = advice.model if advice else next(read_models(trees, data.schema))
-    drawn = _write_figures(results, model, lead, names, folder / "figures")
+    shown = "curves" if lead in ("razor", "models") and "curves" in names else lead
+    drawn = _write_figures(results, model, shown, names, folder / "figures")
     grids = {
         name: make(results) for name, make in tables.TABLES.items() if name in {"results", *names}
     }
     context = {
         "results": results,
-        "lead": "curves" if lead == "razor" and "curves" in names else lead,
+        "lead": shown,
         "answer": wording.answer(results, lead, question, advice.sentences if advice else []),
         "command": advice and advice.command,
         "grids": {name: grid for name, grid in grids.items() if grid.groups},
@@ -96,8 +97,7 @@ def _write_figures(
     for name, pair in pairs.items():
         own = tests[(tests[["baseline", "candidate"]] == pair).all(axis=1)]
         makers[name] = partial(figures.votes, results, own)
-    if lead == "razor":
-        lead = "curves" if "curves" in names else "votes" if len(pairs) == 1 else lead
+    lead = "votes" if lead == "razor" and len(pairs) == 1 else lead
     leads = {
         "razor": figures.verdict,
         "selection": figures.regrets,

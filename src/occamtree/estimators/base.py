@@ -85,7 +85,8 @@ class TreeEstimator(TableEstimator, Learner):
     @property
     def feature_importances_(self) -> np.ndarray:
         """Each column's share of the impurity that the tree removes."""
-        criterion = self._model.parameters.get("criterion", "squared_error")
+        usual = "entropy" if self.task == "classification" else "squared_error"
+        criterion = self._model.parameters.get("criterion", usual)
         return importances(self._model.tree, criterion, self.n_features_in_)
 
     def export(self, format: str, **options: Any) -> Any:

@@ -37,10 +37,23 @@ def conditional_bits(models: Sequence[Any], X: Any, y: Any, new: Any) -> list[fl
         used = {name for model in models for name in model.feature_names_in_}
         X = by_name(X, sorted(used, key=lambda name: [*X, name].index(name)))
     table, _, _, named = training_data(X, y, tasks.pop())
-    if new is None:
+    if made_up := new is None:
         new = _like(X, table, stand_ins(table))
     code = Code.of(table, matrix_for(table.schema, named, new, "the code", to_route=False))
-    return [code.bits(_outputs(model.predict(new), table.schema.target)) for model in models]
+    try:
+        predictions = [model.predict(own_columns(model, new)) for model in models]
+    except ValueError as error:
+        if made_up:
+            error.add_note("These were made-up rows near the training rows; pass unlabelled ones.")
+        raise
+    return [code.bits(_outputs(each, table.schema.target)) for each in predictions]
+
+
+def own_columns(model: Any, X: Any) -> Any:
+    """Those that the model was fitted on, in its order, if both have names."""
+    rows = as_matrix_or_frame(X)
+    named = has_names(rows) and hasattr(model, "feature_names_in_")
+    return by_name(rows, list(model.feature_names_in_)) if named else rows
 
 
 def _classifies(model: Any, y: Any) -> bool:

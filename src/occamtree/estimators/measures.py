@@ -15,11 +15,11 @@ from occamtree.complexity.k_complexity import size_of, text_of
 from occamtree.complexity.measures import MEASURES, NO_ROWS, measure_named
 from occamtree.complexity.table_code import Columns
 from occamtree.data.encode import encode_column
-from occamtree.data.features import as_matrix_or_frame, by_name, encode_features, has_names
+from occamtree.data.features import encode_features
 from occamtree.data.table import Table
 from occamtree.errors import InputError
 from occamtree.estimators.base import TreeEstimator
-from occamtree.estimators.conditional import conditional_bits
+from occamtree.estimators.conditional import conditional_bits, own_columns
 from occamtree.estimators.inputs import training_data
 from occamtree.models.from_sklearn import SklearnModel, leaves_of, tree_of
 from occamtree.models.model import Predictor
@@ -83,10 +83,7 @@ def select_tree(
 
 
 def _columns(model: Any, X: Any, y: Any) -> Columns:
-    rows = as_matrix_or_frame(X)
-    if has_names(rows) and hasattr(model, "feature_names_in_"):
-        rows = by_name(rows, list(model.feature_names_in_))
-    attributes, cells = encode_features(rows)
+    attributes, cells = encode_features(own_columns(model, X))
     columns = list(zip(attributes, cells.T, strict=True))
     if y is not None:
         if len(y := np.asarray(y).ravel()) != len(cells):
@@ -101,7 +98,13 @@ def _fit_of(model: Any, X: Any, table: Table, unlabelled: Any) -> Fit:
         own = model._model
         schema = replace(own.schema, target=table.schema.target)
         return _with_rows(own, Table(schema, own.encode(X), table.y), unlabelled)
-    schema, name = table.schema, type(model).__name__
+    name = type(model).__name__
+    try:  # it was given these very columns, not one for each level
+        rows = pd.DataFrame(own_columns(model, X)).astype(float)
+    except (TypeError, ValueError):
+        raise InputError(f"this measure needs numbers for a {name}; try k_conditional") from None
+    attributes, cells = encode_features(rows)
+    table = Table(schema := replace(table.schema, attributes=attributes), cells, table.y)
     if is_classifier(model):  # it may know other classes than these rows have
         levels = tuple(map(str, model.classes_))
         schema = replace(schema, target=replace(schema.target, kind="discrete", levels=levels))

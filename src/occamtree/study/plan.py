@@ -212,7 +212,7 @@ class Plan:
                 for name, entry in self.datasets.items()
             },
             "published": self._published(),
-            "lead": outline.lead_of(self.config, self.datasets),
+            "lead": outline.lead_of(self.config, self.datasets, self.questions()),
             "question": self.config["question"],
             "example": self.example(),
             "versions": {library: version(library) for library in _REPORTED_VERSIONS},

@@ -22,8 +22,8 @@ def render(model: Model, table: str = "data") -> str:
     # The subquery could make a database return the rows in another order.
     return (
         f"SELECT t.*, COALESCE(\n{sql.cases()},\n{sql.mixture()}) AS prediction\n"
-        f"FROM (SELECT *, ROW_NUMBER() OVER () AS input_row FROM {_name(table)}) AS t\n"
-        "ORDER BY t.input_row\n"
+        f"FROM (SELECT *, ROW_NUMBER() OVER () AS occamtree_row FROM {_name(table)}) AS t\n"
+        "ORDER BY t.occamtree_row\n"
     )
 
 

@@ -94,6 +94,8 @@ def ranking(results: Results) -> list[str]:
 
 
 def spread(results: Results) -> str:
+    if all(errors.shape[1] == 1 for _, _, errors in results.errors):
+        return "This study has one model for each data set, so it compares none."
     most = max(len(errors) for _, _, errors in results.errors)
     gaps = [
         f"{np.ptp(errors.mean().to_numpy()):.2g} in {unit} on {where}".replace(

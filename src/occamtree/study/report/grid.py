@@ -39,7 +39,7 @@ def figure(value: float, style: str) -> str:
 
 
 def interval(value: float, low: float, high: float, style: str) -> str:
-    return figure(value, style) + f" ({low:{style}} to {high:{style}})" * (low == low)
+    return figure(value, style) + f" ({low:{style}} to {high:{style}})" * bool(low == low)
 
 
 def p_cell(p_value: float) -> str:

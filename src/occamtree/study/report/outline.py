@@ -22,10 +22,12 @@ _PAPER_TREE = {"estimator": "C45Classifier", "prune": False}
 _PAPER_MODELS = {"c45": _PAPER_TREE, "c45x": _PAPER_TREE | {"graft": "c45x"}}
 
 
-def lead_of(config: Config, datasets: dict[str, Config]) -> str:
+def lead_of(config: Config, datasets: dict[str, Config], questions: dict[str, Config]) -> str:
     asked = [key for key in ("selection", "prediction") if config[key]]
     is_own_file = len(datasets) == 1 and "path" in next(iter(datasets.values()))
     possible = [*asked, *["tree"] * (is_own_file and config["pool"] == 1), "razor", "models"]
+    if config["pool"] == 1 and not any(each["comparisons"] for each in questions.values()):
+        possible.remove("razor")
     return config["lead"] if config["lead"] in possible else possible[0]
 
 

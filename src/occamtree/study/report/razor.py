@@ -38,7 +38,7 @@ def outcome(test: Any) -> str:
 def headline(results: Results) -> str:
     tests = results.tests
     if tests.empty:
-        return "This study has one model for each data set, so it does not test the razor."
+        return "This study compares no pair of models, so it does not test the razor."
     found = pd.Series(map(outcome, tests.itertuples()), tests.index)
     if tests.measure.is_unique and len(tests) <= _IN_FULL:
         return _by_outcome(tests)
@@ -52,6 +52,8 @@ def headline(results: Results) -> str:
             + tests.collection.map(lambda name: collection_title(name) or "the other")
             + " data"
         )
+    elif not (tests.p_holm < SIGNIFICANCE).any():
+        return f"{capital(_tally(found))}. None of those survives a correction for so many tests."
     else:
         holds = (found == HOLDS).groupby(tests.measure, sort=False).sum()
         best = [title(name) for name in holds.index[holds == holds.max()]]
@@ -94,9 +96,11 @@ def _tally(found: pd.Series) -> str:
 def _comparisons(results: Results) -> list[str]:
     said, tests = [], results.tests
     for _, own in tests.groupby(["collection", "baseline", "candidate"], sort=False):
-        in_full = len(tests) <= _IN_FULL
-        body = " ".join(map(_in_full, own.itertuples())) if in_full else _by_outcome(own)
-        said.append(f"{comparison(results, own.iloc[0])}. {body}")
+        heading = comparison(results, own.iloc[0])
+        if len(tests) <= _IN_FULL:
+            said += [f"{heading}:", *map(_in_full, own.itertuples())]
+        else:
+            said.append(f"{heading}. {_by_outcome(own)}")
     return said
 
 

@@ -41,14 +41,16 @@ def recommend(results: Results, table: Table) -> Recommendation:
     what, style = ("error", "{:.1f}%") if target.discrete else ("RMSE", "{:.4g}")
     leaves = model.get_n_leaves() if model.tree else 0
     size = f", which has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}" * bool(leaves)
-    interval = f" (95% interval {style.format(max(low, 0))} to {style.format(high)})" * (low == low)
+    interval = f" (95% interval {style.format(max(low, 0))} to {style.format(high)})" * bool(
+        low == low
+    )
     guess = "the commonest class" if target.discrete else "the mean"
     sentences = [
         f"To predict {target.name!r} in {results.datasets[dataset]}, use the "
         f"{results.models[name]}{size}.",
         f"Its {what} on held-out rows is {style.format(mean)}{interval}, against "
         f"{style.format(own.baseline_error.mean())} for always guessing {guess}."
-        + " That is no clear gain."
+        + " The gain over that is not significant on these splits."
         * (not gain.low > 0)
         + f" Of the {counted(len(scores), 'learner')} tried, it is the smallest within a "
         "standard error "

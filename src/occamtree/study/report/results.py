@@ -55,7 +55,7 @@ class Results:
 
     @cached_property
     def datasets(self) -> dict[str, str]:
-        return titles.dataset_titles(self.about)
+        return titles.dataset_titles(self.about, self.questions)
 
     @cached_property
     def errors(self) -> list[tuple[str, str, pd.DataFrame]]:

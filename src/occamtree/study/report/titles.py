@@ -15,13 +15,14 @@ def model_titles(learners: dict[str, dict]) -> dict[str, str]:
     return _distinct({name: _model(dict(learner)) for name, learner in learners.items()})
 
 
-def dataset_titles(remarks: dict[str, dict]) -> dict[str, str]:
-    own = {
-        base_name(name): each.get("title") or Path(each.get("path", base_name(name))).name
-        for name, each in remarks.items()
-    }
-    own = _distinct(own)
-    return {name: _with_share(own[base_name(name)], name) for name in remarks}
+def dataset_titles(remarks: dict[str, dict], questions: dict[str, dict]) -> dict[str, str]:
+    """Two may share a title if they are of different collections."""
+    own: dict[str, dict[str, str]] = {}
+    for name, each in remarks.items():
+        title = each.get("title") or Path(each.get("path", base_name(name))).name
+        own.setdefault(questions[name]["collection"], {})[name] = _with_share(title, name)
+    found = {name: title for each in own.values() for name, title in _distinct(each).items()}
+    return {name: found[name] for name in remarks}
 
 
 def collection_title(collection: str) -> str:

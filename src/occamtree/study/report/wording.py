@@ -36,7 +36,7 @@ def answer(results: Results, lead: str, question: str | None, advice: list[str])
     if lead == "models":
         parts["models"], ranking = [findings.spread(results), *ranking], []
     headline, *opening = parts.pop(lead) or parts.pop("razor")
-    others = [each for part in parts.values() for each in [" ".join(part[:2]), *part[2:]]]
+    others = [each for part in parts.values() for each in part]
     details = [
         *razor.details(results),
         _errors(results),

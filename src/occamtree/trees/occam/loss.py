@@ -50,7 +50,7 @@ class ClassLoss:
     def price(self, standard_error: float) -> float:
         """Leaves are cheaper where rows are many, and where one class has nearly all of them."""
         many, lopsided = min(1, (1200 / self._rows) ** 0.5), min(1, self._minority / 0.25)
-        return 6.4 * min(standard_error, 0.018) * many * lopsided
+        return 6.4 * min(standard_error, 0.015) * many * lopsided
 
     def weights(self, totals: np.ndarray) -> np.ndarray:
         return totals.sum(axis=1, keepdims=True)
