@@ -89,10 +89,13 @@ def command_line(only=""):
                 f"**{theirs / ours:.2f}x**",
             )
             fit = [occamtree, "fit", path, "--target", "y", "-o", "m.json", "--jobs", "1"]
-            for command, peer in (fit, FIT), ([occamtree, "predict", "m.json", path], PREDICT):
+            actions = {
+                "fit": (fit, FIT),
+                "fit --learner c45": ([*fit, "--learner", "c45"], FIT),
+                "predict": ([occamtree, "predict", "m.json", path], PREDICT),
+            }
+            for action, (command, peer) in actions.items():
                 if rows < 1_000_000:
                     ours = min(timed(command, folder) for _ in range(2))
                     theirs = timed([sys.executable, "-c", peer], folder)
-                    row(
-                        f"{rows:,}", command[1], duration(ours), script, f"**{theirs / ours:.2f}x**"
-                    )
+                    row(f"{rows:,}", action, duration(ours), script, f"**{theirs / ours:.2f}x**")

@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import weka
 from timing import duration, heading, row, seconds
 
-from occamtree import OccamClassifier
+from occamtree import CARTClassifier, OccamClassifier, k_conditional
 from occamtree.data.download import fetch, unzip
 from occamtree.data.prepare import prepare
 from occamtree.data.splitter import Splitter
@@ -188,3 +188,16 @@ def occam_speed(only=""):
             for kind in (OccamClassifier, DecisionTreeClassifier)
         )
         row(f"{rows:,}", duration(own), f"{memory:.1f}x" * (rows > 5e4), f"**{peer / own:.2f}x**")
+
+
+def conditional_speed(only=""):
+    heading("Conditional K, on a fifth as many new rows", "rows x 20", "time", "in CART fits")
+    for rows in 5_000, 500_000:
+        train, test = classes(rows).split()
+        tree = CARTClassifier().fit(train.X, train.y)
+        own = seconds(partial(k_conditional, tree, train.X, train.y, test.X), 2)
+        row(
+            f"{rows:,}",
+            duration(own),
+            f"{own / seconds(partial(tree.fit, train.X, train.y), 2):.1f}",
+        )

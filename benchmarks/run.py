@@ -12,7 +12,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the code that r
 from commands import command_line, pipeline
 from defaults import growth, probabilities
 from fitting import fresh, growing, pruning, scaling
-from quality import occam_speed, quality, real_tables
+from quality import conditional_speed, occam_speed, quality, real_tables
 from using import using
 
 SECTIONS = {
@@ -27,6 +27,7 @@ SECTIONS = {
         quality,
         real_tables,
         occam_speed,
+        conditional_speed,
         using,
         pipeline,
         command_line,

@@ -31,6 +31,7 @@ RERUNS = {
     "train": ("src/occamtree/learners/c45.py", FROM_TRAIN | {"validate", "predict"}),
     "graft": ("src/occamtree/trees/graft/__init__.py", FROM_GRAFT | {"validate"}),
     "validate": ("workflow/scripts/validate.py", FROM_EVALUATE | {"validate"}),
+    "forest": ("src/occamtree/complexity/conditional.py", FROM_EVALUATE | {"forest"}),
     "serialize": ("workflow/scripts/serialize.py", FROM_SERIALIZE),
     "compress": ("src/occamtree/complexity/compressors.py", FROM_COMPRESS | {"predict"}),
     "predict": ("src/occamtree/complexity/nearest_block.py", SUMMARIES | {"predict"}),

@@ -33,6 +33,10 @@ PREDICT = {"predict"}
 CASES = {
     "study": [("other", FROM_CLEAN | PREDICT)],
     "datasets": [(["credit"], SUMMARIES), (["cpu", "credit"], SUMMARIES)],
+    "question": [("Well?", {"report"})],
+    "lead": [("models", {"report"})],
+    "max_rows": [(100, FROM_CLEAN | PREDICT)],
+    "pool": [(2, FROM_SPLIT - {"graft"})],
     "seed": [(1, FROM_SPLIT | PREDICT)],
     "splits": [(2, FROM_SPLIT | PREDICT)],
     "train_fraction": [(0.6, FROM_SPLIT | PREDICT)],
@@ -66,6 +70,7 @@ CASES = {
         ({"cart-full": {"max_depth": 2}}, set()),
     ],
 }
+ALSO = {"pool": {"models": ["c45"], "comparisons": [], "selection": [], "prediction": []}}
 
 
 def new_folder(path):
@@ -89,7 +94,8 @@ def base(tmp_path_factory):
 def test_a_changed_key_reruns_what_depends_on_it_and_ends_as_from_scratch(base, tmp_path, key):
     for number, (value, rules) in enumerate(CASES[key]):
         changed, scratch = base.copy(tmp_path / f"{number}"), new_folder(tmp_path / f"new-{number}")
-        changed.config[key] = scratch.config[key] = value
+        for folder in changed, scratch:
+            folder.config |= ALSO.get(key, {}) | {key: value}
         assert changed.run().rules == rules, value
         scratch.run()
         assert differing(changed.files(), scratch.files()) == [], value

@@ -27,9 +27,13 @@ def one_split(folder, table, compressor):
     validate.run(data, splits, measured[0], LEARNER | {"graft": "c45x"}, 0)
     for rows in "test", "train", "unlabelled":
         serialize.run(*files, folder / "all.texts", rows, "exact")
-        own = [name for name, each in MEASURES.items() if each.compressor and each.sees == rows]
+        own = {
+            k: (m.compressor, m.rewrite)
+            for k, m in MEASURES.items()
+            if m.compressor and m.sees == rows
+        }
         measured.append(folder / rows)
-        compress.run(*files, folder / "all.texts", measured[-1], own, "compress", 0)
+        compress.run(*files, folder / "all.texts", measured[-1], rows, own, "compress", 0)
     forest.run(data, splits, folder / "codes")
     job = {"dataset": "d", "model": "m"}
     evaluate.run(*files, measured, folder / "figures.json", job, list(MEASURES), [folder / "codes"])

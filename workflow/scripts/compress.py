@@ -8,7 +8,6 @@ import numpy as np
 
 from occamtree.complexity.compressors import TABLE, compressor_named
 from occamtree.complexity.k_complexity import size_of
-from occamtree.complexity.measures import Measure, measure_named
 from occamtree.complexity.rewrites import REWRITES
 from occamtree.data.splits import shuffled
 from occamtree.data.table import Table
@@ -26,32 +25,33 @@ def run(
     trees: str,
     texts: str,
     blocks: str,
-    measures: list[str],
+    rows: str,
+    measures: dict[str, tuple[str, str | None]],
     stored: str,
     seed: int | None,
 ) -> None:
-    """`stored` is the compressor of `k_complexity`. Only its output is kept."""
+    """`measures` gives each one's compressor and rewrite. Only the output of `stored` is kept."""
     Path(blocks).mkdir(parents=True)
-    records, known = [], {name: measure_named(name, stored) for name in measures}
-    of_cells = [name for name, measure in known.items() if measure.compressor == TABLE]
-    table_sizes = _table_sizes(table, splits, trees, known[measures[0]].sees)
+    records = []
+    of_cells = [name for name, (kind, _) in measures.items() if kind == TABLE]
+    table_sizes = _table_sizes(table, splits, trees, rows)
     for number, text in read_texts(texts):
         (file := Path(blocks, f"{number}.txt")).write_bytes(text)
         noisy = seed is not None and number < NOISE_SPLITS
         reordered = reorderings(text, seed or 0, number) if noisy else []
         record: dict[str, float] = {"split": number}
         record |= dict.fromkeys(of_cells, next(table_sizes)) if of_cells else {}
-        for name, measure in known.items():
+        for name, (kind, rewrite) in measures.items():
             if name in of_cells:
                 continue
-            compressor = compressor_named(measure.compressor or stored)
-            if measure.compressor == stored and compressor.compress and not measure.rewrite:
+            compressor = compressor_named(kind)
+            if kind == stored and compressor.compress and not rewrite:
                 packed = compressor.compress(text)
                 size: float = Path(f"{file}{compressor.suffix}").write_bytes(packed)
             else:
-                size = _size(measure, text)
+                size = _size(kind, rewrite, text)
             record |= {name: size, f"{name} load": compressor.load(text, size)}
-            if sizes := [_size(measure, each) for each in reordered]:
+            if sizes := [_size(kind, rewrite, each) for each in reordered]:
                 record[f"{name} variance"] = float(np.var(sizes, ddof=1))
         records.append(record)
     write_json(Path(blocks, "sizes.json"), records)
@@ -76,13 +76,12 @@ def reorderings(text: bytes, seed: int, number: int) -> list[bytes]:
     ]
 
 
-def _size(measure: Measure, text: bytes) -> float:
+def _size(compressor: str, rewrite: str | None, text: bytes) -> float:
     """Models often form the same blocks, and their jobs share a process: compress those once."""
-    assert measure.compressor
-    text = REWRITES[measure.rewrite][1](text) if measure.rewrite else text
-    key = measure.compressor, hashlib.sha256(text).digest()
+    text = REWRITES[rewrite][1](text) if rewrite else text
+    key = compressor, hashlib.sha256(text).digest()
     if (size := _SIZES.get(key)) is None:
         if len(_SIZES) > _REMEMBERED:
             _SIZES.clear()
-        size = _SIZES[key] = compressor_named(measure.compressor).size(text)
+        size = _SIZES[key] = compressor_named(compressor).size(text)
     return size

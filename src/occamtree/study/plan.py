@@ -39,6 +39,7 @@ class Plan:
         self.learners = planned_learners(self.config["learners"])
         self.entries = dataset_entries(self.config)
         self.checksums = {name: checksums(name, entry) for name, entry in self.entries.items()}
+        self._protocols = set(map(_protocol, self.entries.values()))
         self.datasets: dict[str, Config] = {}
         for name, entry in self.entries.items():
             entry = entry | {"models": self._model_variants(name, entry)}
@@ -131,16 +132,17 @@ class Plan:
         wanted = [*self.measures(dataset), *self.measures(dataset, "selection")]
         return list(dict.fromkeys(["k_complexity", *wanted]))
 
-    def compressions(self, dataset: str) -> dict[str, list[str]]:
-        """For each kind of rows, the measures that compress them."""
-        found: dict[str, list[str]] = {}
+    def compressions(self, dataset: str) -> dict[str, Config]:
+        """For each kind of rows, the measures that compress them, and how."""
+        found: dict[str, Config] = {}
         for name in self.all_measures(dataset):
-            if (measure := measure_named(name)).compressor:
-                found.setdefault(measure.sees, []).append(name)
+            if (measure := measure_named(name, self.config["compressor"])).compressor:
+                found.setdefault(measure.sees, {})[name] = [measure.compressor, measure.rewrite]
         return found
 
     def compressing(self, dataset: str, rows: str) -> Config:
         return {
+            "rows": rows,
             "measures": self.compressions(dataset)[rows],
             "stored": self.config["compressor"],
             # A user's encoding need not give each row a line, so its text cannot be shuffled.
@@ -223,8 +225,7 @@ class Plan:
 
     def _collection(self, dataset: str) -> str:
         """Data sets are tested together only if they are split in the same way."""
-        ways = {name: _protocol(entry) for name, entry in self.entries.items()}
-        own = ways[base_name(dataset)] if len(set(ways.values())) > 1 else ""
+        own = _protocol(self.entries[base_name(dataset)]) if len(self._protocols) > 1 else ""
         return self.datasets[dataset].get("collection", own)
 
     def _comparisons(self, dataset: str) -> list[list[str]]:

@@ -19,6 +19,13 @@ class Grid(NamedTuple):
     groups: dict[str, list[list[str]]]  # the rows under each heading, which may be empty
     labels: int = 1  # how many columns hold names rather than figures
 
+    def shares(self) -> list[float]:
+        """Of the page's width, for each column. Headers and long names wrap."""
+        rows = [row for own in self.groups.values() for row in own]
+        words = [max(title.split() or [""], key=len) for title in self.header]
+        widths = [min(max(map(len, column)), 28) + 2 for column in zip(words, *rows, strict=True)]
+        return [each / sum(widths) for each in widths]
+
     def padded(self) -> list[list[str]]:
         """The header, and then every heading and row, in columns of equal width."""
         rows = [self.header]
