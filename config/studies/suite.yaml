@@ -5,7 +5,7 @@ lead: razor
 datasets: [keel, pima, iris, new-thyroid, glass-with-id, glass, credit, hypothyroid]
 max_rows: 1500
 splitter: stratified
-splits: 20
+splits: 10
 models: [c45, c45x, pruned, pruned-atbop, cart-full, cart]
 comparisons: [[c45, c45x], [c45, pruned]]
 measures: [k_conditional, k_compress_test, k_table_test, nodes]

@@ -51,7 +51,7 @@ def keep(study, results):
 
 
 def read(name):
-    return pd.read_csv(HERE / f"{name}.csv").fillna({"collection": ""})
+    return pd.read_csv(HERE / f"{name}.csv", dtype={"collection": str}).fillna({"collection": ""})
 
 
 def per_family(rows, key, column):
