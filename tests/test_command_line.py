@@ -200,7 +200,7 @@ def test_a_workbook_gets_a_report_in_which_names_stay_text(tmp_path):
     means, page = study(tmp_path, "my loans.xlsx", "--target", "repaid")
     assert means["c45x", "train_error"] == means["c45", "train_error"] < 20
     assert "&lt;script&gt;" in page.read_text()
-    assert not re.search(r"<script|src=|url\(|href=\"[^d]", page.read_text())
+    assert not re.search(r"<script|src=|url\((?!#)|href=\"[^d#]", page.read_text())
 
 
 @pytest.mark.slow

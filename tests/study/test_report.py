@@ -38,7 +38,7 @@ def test_the_headline_follows_the_tests(tests, headline):
     [(1, "comes nearest"), (1.7, "than always taking a"), (3, "than chance")],
 )
 def test_selection_is_credited_only_if_it_beats_chance_and_every_fixed_learner(regret, headline):
-    regrets = pd.DataFrame([{"random": 2, "mml": regret, "always a": 1.5, "always b": 2.5}])
+    regrets = pd.DataFrame([{"random choice": 2, "mml": regret, "always a": 1.5, "always b": 2.5}])
     assert headline in selection(regrets)[0]
 
 
