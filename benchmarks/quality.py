@@ -123,7 +123,8 @@ def plot(means):
         ax.plot(own.leaves, own.error, ".-", color=colour, label=f"{family}, given a budget")
     for name, each in means[~means.index.str.contains("at most")].iterrows():
         ax.plot(each.leaves, each.error, "D", color="#2563eb" if name == "Occam" else "#334155")
-        side = {"Occam": (-42, -9), "J48": (5, 3), "C4.5": (5, -9)}.get(name, (5, 4))
+        sides = {"J48": (6, 8), "C4.5": (7, -2), "C5.0": (-18, 7), "scikit-learn, tuned": (6, -9)}
+        side = sides.get(name, (-36, -10))
         ax.annotate(
             name.partition(",")[0], (each.leaves, each.error), side, textcoords="offset points"
         )

@@ -27,8 +27,8 @@ def assert_opening_agrees(results):
     across, alone = (pd.read_csv(results / f"{name}.csv") for name in ("across", "occam"))
     across = across[across.datasets > 1]
     clear = across[across.p_value < 0.05]
-    if tallies := re.findall(r"holds in (\d+) of (\d+) tests? and fails in (\d+)", opening):
-        counts = [sum(int(each[at]) for each in tallies) for at in range(3)]
+    if tallies := re.findall(r"holds in (\d+) of (\d+) tests?(?: and fails in (\d+))?", opening):
+        counts = [sum(int(each[at] or 0) for each in tallies) for at in range(3)]
         tests = len(pd.read_csv(results / "across.csv"))
         assert counts[1] == tests
         if len(across) == tests:

@@ -36,7 +36,7 @@ def _code_length(name: str, title: str) -> Measure:
 MEASURES = {
     "k_complexity": Measure(None, "K-complexity", TEST_ROWS, compressor="compress"),
     **{
-        f"k_{name}_{rows}": Measure(None, f"K by {name} on {_ROWS[rows]}", rows, compressor=name)
+        f"k_{name}_{rows}": Measure(None, f"K of {_ROWS[rows]} ({name})", rows, compressor=name)
         for name in COMPRESSORS
         for rows in (TEST_ROWS, TRAINING_ROWS, UNLABELLED_ROWS)
     },

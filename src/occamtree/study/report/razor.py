@@ -90,7 +90,8 @@ def comparison(results: Results, test: Any) -> str:
 
 def _tally(found: pd.Series) -> str:
     holds, fails = (int(sum(found == each)) for each in (HOLDS, FAILS))
-    return f"the razor holds in {holds} of {counted(len(found), 'test')} and fails in {fails}"
+    failing = f" and fails in {fails}" * bool(fails)
+    return f"the razor holds in {holds} of {counted(len(found), 'test')}{failing}"
 
 
 def _comparisons(results: Results) -> list[str]:
