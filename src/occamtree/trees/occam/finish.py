@@ -37,18 +37,14 @@ def finished(tree: Tree, real: Rows, origin: float, unit: float) -> Tree:
     gaps = np.tile([-np.inf, np.inf, 0], (len(nodes), 1))
     _find_gaps(nodes, parents(tree), as_matrix(table.X), apply(tree, table.X), gaps)
     for index in np.flatnonzero(nodes["kind"] == CUT):
-        attribute, threshold = (
-            table.schema.attributes[nodes["attribute"][index]],
-            nodes["threshold"][index],
+        attribute = table.schema.attributes[nodes["attribute"][index]]
+        (low, high, _), threshold = gaps[index].tolist(), float(nodes["threshold"][index])
+        if low == -np.inf:  # only missing values go left
+            low = float(math.floor(threshold)) if attribute.discrete else threshold
+        has_right = high < np.inf
+        nodes["threshold"][index] = (
+            roundest(attribute, low, high, threshold) if has_right else ANY_VALUE
         )
-        low, high, _ = gaps[index].tolist()
-        if high == np.inf:  # only missing values go right
-            nodes["threshold"][index] = ANY_VALUE
-        else:
-            low = (
-                low if low > -np.inf else math.floor(threshold) if attribute.discrete else threshold
-            )
-            nodes["threshold"][index] = roundest(attribute, float(low), high, float(threshold))
     tests, learned = nodes["kind"] != LEAF, gaps[:, 2] > 0
     heavier = 2 * nodes["weight"][nodes["child"]] <= nodes["weight"]
     nodes["on_missing"] = np.select([learned, tests], [LEARNED, HEAVIER], SHARED)
@@ -73,9 +69,8 @@ def _neighbours(attribute: Attribute, size: float, near: float) -> Iterator[list
         yield [math.floor(near) - 1, math.floor(near)]
     for unit in _CALENDAR.get(attribute.kind, ""):
         start = np.datetime64(math.floor(near), "s").astype(f"M8[{unit}]")
-        yield (
-            (start + np.arange(-1, 2).astype(f"m8[{unit}]")).astype("M8[s]").astype(float).tolist()
-        )
+        moments = start + np.arange(-1, 2).astype(f"m8[{unit}]")
+        yield moments.astype("M8[s]").astype(float).tolist()
     exact, top = Decimal(near), Decimal(size).adjusted() + 1
     for power in range(top, top - 17, -1):
         below = math.floor(exact.scaleb(-power))

@@ -73,9 +73,7 @@ class Refiner:
         tree, depths = tree._replace(nodes=tree.nodes.copy()), 1 + tree.nodes["arity"].cumsum()
         at, first, last = np.zeros(len(table), np.int64), 0, 1
         while depths[last - 1] > last:
-            lefts = np.where(tree.nodes["kind"] == LEAF, np.arange(len(rule)), tree.nodes["child"])[
-                at
-            ]
+            lefts = np.where(tree.nodes["kind"][at] == LEAF, at, tree.nodes["child"][at])
             left, right = (
                 loss.of_rows(rule, apply(tree, table.X, starts), table.y)
                 for starts in (lefts, lefts + (lefts > at))
