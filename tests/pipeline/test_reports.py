@@ -95,9 +95,9 @@ def shipped(request, tmp_path_factory):
         settings.append(f"mirror={request.getfixturevalue('shared') / 'uci'}")
     if request.param == "growth":
         settings.append("train_fraction=[0.2,0.8]")
-    if request.param == "controls":
-        settings.append("catalogue={noise: {each: 8}}")
-    outcome = folder.succeed(occamtree("run", "--study", request.param, "--config", *settings))
+    (folder.path / "few.yaml").write_text("catalogue: {noise: {each: 8}}")
+    options = "--study", request.param, "--configfile", "few.yaml", "--config", *settings
+    outcome = folder.succeed(occamtree("run", *options))
     assert "Warning" not in outcome.stderr
     return folder.results
 

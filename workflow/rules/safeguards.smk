@@ -1,3 +1,4 @@
+import os
 from tempfile import NamedTemporaryFile
 
 from occamtree.study.safeguards import Records, exit_promptly, lock
@@ -7,6 +8,9 @@ if workflow.is_main_process:
         lock(Path())
     except OSError as error:
         sys.exit(f"occamtree: cannot use this folder: {error}")
+
+# Or the report would write matplotlib's list of fonts to the home folder, and take its styles.
+os.environ.setdefault("MPLCONFIGDIR", str(Path(".snakemake/matplotlib").absolute()))
 
 exit_promptly()
 now = NamedTemporaryFile()

@@ -30,6 +30,8 @@ def complete_config(given: Mapping[str, Any], files: Sequence[Path], root: Path)
     defaults = _read(root / "config/datasets.yaml") | _read(root / "config/config.yaml")
     config = _merged(defaults, json.loads(json.dumps(given, default=str)))  # as plain types
     config["study"] = given.get("study", default_study(files, Path()))
+    if isinstance(shares := config["train_fraction"], list):  # --config gives a list as texts
+        config["train_fraction"] = [yaml.safe_load(x) if isinstance(x, str) else x for x in shares]
     _check_schema(config, _read(root / "workflow/schemas/config.schema.yaml"))
     compressor_named(config["compressor"])
     for name in config["measures"]:
