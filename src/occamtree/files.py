@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 PathLike = str | os.PathLike[str]
+
+# NumPy reads an array's header with `ast`, which in Python 3.11 can fail if two threads use it.
+LOADING_ARRAYS = threading.RLock()
 
 
 @contextmanager

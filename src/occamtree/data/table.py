@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from occamtree.files import PathLike
+from occamtree.files import LOADING_ARRAYS, PathLike
 
 EPOCH = datetime(1970, 1, 1)
 _FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799  # of the years 1 to 9999
@@ -137,7 +137,7 @@ class Table:
 
     @classmethod
     def load(cls, path: PathLike) -> "Table":
-        with np.load(path) as file:
+        with LOADING_ARRAYS, np.load(path) as file:
             arrays = dict(file)
         return cls(Schema.from_dict(json.loads(arrays.pop("schema").item())), **arrays)
 

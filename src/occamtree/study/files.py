@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.errors import InputError
-from occamtree.files import PathLike
+from occamtree.files import LOADING_ARRAYS, PathLike
 
 
 class Split(NamedTuple):
@@ -25,7 +25,7 @@ def write_splits(
 
 
 def read_splits(path: PathLike) -> Iterator[Split]:
-    with np.load(path) as file:
+    with LOADING_ARRAYS, np.load(path) as file:
         numbers, n_rows, packed = file["numbers"].tolist(), int(file["n_rows"]), file["is_test"]
     for number, bits in zip(numbers, packed, strict=True):
         is_test = np.unpackbits(bits, count=n_rows).view(bool)
@@ -58,7 +58,9 @@ def write_arrays(path: PathLike, arrays: Iterable[np.ndarray]) -> None:
 def read_arrays(path: PathLike) -> Iterator[np.ndarray]:
     with Path(path).open("rb") as file:
         while file.peek(1):
-            yield np.load(file)
+            with LOADING_ARRAYS:
+                array = np.load(file)
+            yield array
 
 
 def write_json(path: PathLike, content: Any) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from occamtree import plugins
 from occamtree.data.table import Schema
-from occamtree.files import PathLike
+from occamtree.files import LOADING_ARRAYS, PathLike
 from occamtree.models.from_sklearn import SklearnModel
 from occamtree.models.model import Model, Predictor
 from occamtree.trees.tree import NODE, Tree
@@ -27,20 +27,25 @@ def write_models(path: PathLike, models: Iterable[Predictor]) -> None:
 
 def read_models(path: PathLike, schema: Schema) -> Iterator[Predictor]:
     with np.load(path) as file:
+
+        def read(name: str) -> np.ndarray:
+            with LOADING_ARRAYS:
+                return file[name]
+
         if "pickle_0" in file:
-            plugins.load(file["estimator_0"].item())  # so that pickle finds a user's class
-            yield from (pickle.loads(file[f"pickle_{n}"]) for n in range(len(file.files) // 2))
+            plugins.load(read("estimator_0").item())  # so that pickle finds a user's class
+            yield from (pickle.loads(read(f"pickle_{n}").data) for n in range(len(file.files) // 2))
             return
         decisions: dict[str, Any] = {}
         if "costs_0" in file:
             decisions = {
-                "costs": file["costs_0"],
-                "parameters": {"smoothing": file["smoothing_0"].item()},
+                "costs": read("costs_0"),
+                "parameters": {"smoothing": read("smoothing_0").item()},
             }
         for number in range(sum(name.startswith("sizes") for name in file.files)):
-            nodes, values, subsets = (file[f"{name}_{number}"] for name in Tree._fields)
+            nodes, values, subsets = (read(f"{name}_{number}") for name in Tree._fields)
             nodes, start, subset = nodes.view(NODE), 0, 0
-            for size, n_levels in file[f"sizes_{number}"].tolist():
+            for size, n_levels in read(f"sizes_{number}").tolist():
                 own = slice(start, start + size)
                 tree = Tree(nodes[own], values[own], subsets[subset : subset + n_levels])
                 yield Model(schema=schema, tree=tree, **decisions)
