@@ -33,6 +33,12 @@ def test_a_few_equal_votes_are_no_evidence():
     assert mean_vote(np.ones(3), 1 / 4).p_value == pytest.approx(1 / 4)
 
 
+@given(st.lists(st.sampled_from([-3.0, -2, -1, 1, 2, 3, 4]), min_size=2, max_size=5))
+def test_wilcoxons_test_is_scipys(effects):
+    expected = stats.wilcoxon(effects, method=stats.PermutationMethod()).pvalue
+    assert across_datasets(np.array(effects)).p_value == pytest.approx(expected)
+
+
 def test_across_data_sets_worked_by_hand():
     assert across_datasets(np.array([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0])).p_value == 2 / 2**6
     assert across_datasets(np.zeros(9)) == (0, 0, 0, 1)

@@ -1,3 +1,4 @@
+import gc
 import os
 from tempfile import NamedTemporaryFile
 
@@ -12,6 +13,7 @@ if workflow.is_main_process:
 # Or the report would write matplotlib's list of fonts to the home folder, and take its styles.
 os.environ.setdefault("MPLCONFIGDIR", str(Path(".snakemake/matplotlib").absolute()))
 
+gc.set_threshold(50_000)  # by default, the libraries' objects are searched again and again
 exit_promptly()
 now = NamedTemporaryFile()
 

@@ -1,10 +1,10 @@
 """The statistics of a fair verdict."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 from scipy.special import bdtr, betaincinv, stdtr, stdtrit
 
 CONFIDENCE, SIGNIFICANCE = 0.95, 0.05
@@ -51,8 +51,18 @@ def across_datasets(effects: np.ndarray) -> Estimate:
     if not len(effects):
         return Estimate(math.nan, math.nan, math.nan, 1.0)
     nonzero = effects[signs(effects) != 0].round(9)  # rounded, so that equal effects tie
-    p_value = float(stats.wilcoxon(nonzero).pvalue) if len(nonzero) > 1 else 1.0
-    return corrected_mean(effects, 0)._replace(p_value=p_value)
+    return corrected_mean(effects, 0)._replace(p_value=_wilcoxon(nonzero))
+
+
+def _wilcoxon(effects: np.ndarray) -> float:
+    """For a few, every choice of signs is tried. That spares a small study a slow import."""
+    if len(effects) > 10:
+        from scipy import stats
+
+        return float(stats.wilcoxon(effects).pvalue)
+    ranks = np.sign(np.subtract.outer(abs(effects), abs(effects))).sum(axis=1) + len(effects) + 1
+    sums = np.array(list(product([-1, 1], repeat=len(effects)))) @ ranks
+    return float(np.mean(np.abs(sums) >= abs(np.sign(effects) @ ranks)))
 
 
 def kendalls_tau(complexities: np.ndarray, errors: np.ndarray) -> float:
