@@ -95,9 +95,10 @@ def shipped(request, tmp_path_factory):
         settings.append(f"mirror={request.getfixturevalue('shared') / 'uci'}")
     if request.param == "growth":
         settings.append("train_fraction=[0.2,0.8]")
-    (folder.path / "few.yaml").write_text("catalogue: {noise: {each: 8}}")
-    options = "--study", request.param, "--configfile", "few.yaml", "--config", *settings
-    outcome = folder.succeed(occamtree("run", *options))
+    if request.param == "controls":
+        (folder.path / "few.yaml").write_text("catalogue: {noise: {each: 8}}")
+        settings += ["--configfile", "few.yaml"]
+    outcome = folder.succeed(occamtree("run", "--study", request.param, "--config", *settings))
     assert "Warning" not in outcome.stderr
     return folder.results
 
