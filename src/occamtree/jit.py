@@ -12,7 +12,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 from occamtree.fingerprint import fingerprint
 
@@ -20,10 +22,16 @@ F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; its fields are attributes in compiled code
 int64: Any = np.int64  # wrap a constant argument in this, or Numba compiles for that one value
 
+# The compiler calls `math.log2` ahead of time, even where a branch would have skipped it.
+log2: Any = numba.types.ExternalFunction("log2", numba.float64(numba.float64))
+
 WORK_PER_CALL = 20_000_000  # cells; then a long kernel returns to Python, which can see Ctrl-C
+
+AHEAD = 12  # how many turns early a loop should `prefetch`
 
 _CACHE_ERRORS = OSError, EOFError, pickle.UnpicklingError, ValueError, RuntimeError
 _njit: Any = numba.njit
+_intrinsic: Callable[[Any], Any] = intrinsic
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
@@ -68,6 +76,31 @@ def inline(function: F) -> F:
 def step(function: F) -> F:
     """A large routine with one caller. Merged into it early, it is optimised once, not twice."""
     return cast(F, _njit(function, inline="always"))
+
+
+@_intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of an integer's lowest 1."""
+
+    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(numba.boolean, True))
+
+    return bits(bits), instruction
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to load an element of a contiguous array, by its flat index, which may lie past it."""
+
+    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(each) for each in (0, 3, 1)]  # read, keep, data
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+
+    return numba.void(array, numba.int64), instruction
 
 
 class _Notice(event.Listener):

@@ -19,7 +19,7 @@ from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.lines import Lines
 from occamtree.data.table import Attribute
 from occamtree.models.from_sklearn import fit_sklearn, tree_of
-from occamtree.trees.route import apply, predict_classes, predict_values
+from occamtree.trees.route import Router, apply
 
 
 class Fixed:
@@ -97,20 +97,20 @@ def test_a_scikit_learn_tree_keeps_its_paths_even_at_its_thresholds():
     )
     new = np.random.default_rng(0).choice(edges, (5000, 4))
     assert same_partition(apply(tree, new), fitted.apply(new))
-    assert (predict_classes(tree, new) == fitted.predict(new)).all()
+    assert (Router(tree).classes(new) == fitted.predict(new)).all()
 
 
 def test_scikit_learn_learns_from_levels_too():
     table = random_table(0, 200, 3, level_counts=(-1, 7, -1, -1, -1, 4))
     model = fit_sklearn("sklearn.tree:DecisionTreeClassifier", {}, table)
     assert (model.outputs(table.X) == table.y).all()
-    assert (predict_classes(model.tree, table.X) == table.y).all()
+    assert (Router(model.tree).classes(table.X) == table.y).all()
 
 
 def test_a_scikit_learn_regression_tree_is_converted_too():
     table = random_table(0, 200, 0)
     model = fit_sklearn("sklearn.tree:DecisionTreeRegressor", {"max_depth": 3}, table)
-    converted = predict_values(model.tree, table.X, classify=False)[:, 0]
+    converted = Router(model.tree).mix(table.X, model.tree.values)[0][:, 0]
     np.testing.assert_allclose(converted, model.outputs(table.X))
 
 

@@ -11,9 +11,14 @@ from occamtree import C45Classifier, read_table
 from occamtree.data.splits import holdout
 from occamtree.learners.c45 import C45
 from occamtree.trees.graft import graft
-from occamtree.trees.route import apply, predict_classes, predict_values
+from occamtree.trees.route import Router, apply
 
 METHODS = st.sampled_from(["c45x", "atbop"])
+
+
+def frequencies(tree, X):
+    router = Router(tree)
+    return router.mix(X, router.frequencies)[0]
 
 
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())
@@ -21,8 +26,8 @@ def test_training_predictions_never_change(data, method, pruned):
     table, weights = data
     tree = C45(prune=pruned).learn(table, weights).tree
     grafted = graft(tree, table, weights, method)
-    assert (predict_classes(grafted, table.X) == predict_classes(tree, table.X)).all()
-    before, after = (predict_values(each, table.X, True) for each in (tree, grafted))
+    assert (Router(grafted).classes(table.X) == Router(tree).classes(table.X)).all()
+    before, after = (frequencies(each, table.X) for each in (tree, grafted))
     np.testing.assert_allclose(after, before, atol=1e-12)
     assert same_partition(apply(grafted, table.X), apply(tree, table.X))
 
@@ -34,7 +39,7 @@ def test_the_grafted_partition_refines_the_original(data, method, pruned):
     grafted, new = graft(tree, table, weights, method), random_table(1, 500, missing=0.2).X
     finer = apply(grafted, new)
     assert len(set(zip(finer, apply(tree, new), strict=True))) == len(set(finer))
-    np.testing.assert_allclose(predict_values(grafted, new, True).sum(axis=1), 1)
+    np.testing.assert_allclose(frequencies(grafted, new).sum(axis=1), 1)
 
 
 @pytest.mark.parametrize("method", ["c45x", "atbop"])

@@ -123,6 +123,8 @@ def all_doubles(frame: pd.DataFrame) -> bool:
 def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:
     if attribute.discrete:
         return _known_levels(attribute, column)
+    if attribute.kind == "number" and column.dtype in (np.float64, np.int64):
+        return column.to_numpy(np.float64)  # spares the checks below, which cost more than this
     if column.dtype.kind not in "iufb" and column.isna().all():
         return np.full(len(column), np.nan)
     try:
@@ -190,7 +192,7 @@ def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[object]]:
 
 def _recode(codes: np.ndarray, values: list[object], levels: tuple[str, ...]) -> np.ndarray:
     """A value that is no level is missing, as is the code -1."""
-    return np.array([*level_positions(values, levels), np.nan])[codes]
+    return np.array([*level_positions(values, levels), np.nan]).take(codes)
 
 
 def _known_levels(attribute: Attribute, column: pd.Series) -> np.ndarray:

@@ -27,6 +27,7 @@ class Splitter:
         content = np.zeros(units.max() + 1, np.uint64)
         np.add.at(content, units, patterns + hashed(table.y, 1 if weights is None else weights))
         self.units, self.n_units = content.argsort().argsort()[units], len(content)
+        self._dealt: tuple[tuple, np.ndarray] = (), units  # the last order, which folds share
         self._strata = np.zeros(self.n_units, np.int64)
         if table.schema.target.discrete:  # a unit belongs with its rarest class
             rarity = (-np.bincount(table.y)).argsort(kind="stable").argsort()
@@ -37,7 +38,9 @@ class Splitter:
         if not 2 <= folds <= self.n_units:
             raise InputError(f"{self._described()} cannot be cut into {folds} folds")
         repeat, which = divmod(number, folds)
-        return (self._places(seed, repeat) % folds == which)[self.units]
+        if self._dealt[0] != (seed, repeat):
+            self._dealt = (seed, repeat), self._places(seed, repeat)[self.units]
+        return self._dealt[1] % folds == which
 
     def holdout(self, seed: int, number: int, train_fraction: float) -> np.ndarray:
         """Mark the test rows of one split. A class with two units or more is on both sides."""

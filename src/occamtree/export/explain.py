@@ -7,7 +7,6 @@ import numpy as np
 from occamtree.errors import InputError
 from occamtree.export.conditions import Wording, printable, rounded
 from occamtree.models.model import Model
-from occamtree.trees.route import is_shared
 from occamtree.trees.tree import parents
 
 
@@ -41,5 +40,5 @@ def reasons(model: Model, cells: np.ndarray) -> np.ndarray:
     for leaf, rule in Wording(model, literal=bool(np.isnan(cells).any())).rules():
         rules[leaf] = rule if leaf in reached else ""
     found = rules[leaves]
-    found[is_shared(model.tree, cells)] += "; a value is missing, so other leaves count too"
+    found[model.router.is_shared(cells)] += "; a value is missing, so other leaves count too"
     return found

@@ -8,7 +8,6 @@ import pandas as pd
 from occamtree.errors import InputError
 from occamtree.export.conditions import Wording
 from occamtree.models.model import Model
-from occamtree.trees.route import is_shared
 from occamtree.trees.tree import CUT, LEAF
 
 
@@ -19,7 +18,7 @@ def for_shap(model: Model, X: Any) -> tuple[dict[str, Any], pd.DataFrame]:
         raise InputError(
             "SHAP needs a binary tree with rows in every leaf, such as Occam's or CART's"
         )
-    if is_shared(model.tree, cells).any():
+    if model.router.is_shared(cells).any():
         raise InputError("SHAP cannot share a row with a missing value among the branches")
     names, columns = [each.name for each in model.schema.attributes], list(cells.T)
     features, thresholds = nodes["attribute"].copy(), nodes["threshold"].copy()

@@ -1,7 +1,9 @@
 """CART, after Breiman, Friedman, Olshen and Stone."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from occamtree.learners import base
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from occamtree.data.table import Table
+    from occamtree.trees.grow.columns import Columns
     from occamtree.trees.prune.cost_complexity import PruningPath
     from occamtree.trees.tree import Tree
 
@@ -46,7 +49,7 @@ class BinaryTree(Learner):
         if isinstance(alpha := self.ccp_alpha, str):
             seed = self.random_state or 0
             alpha = cross_validated_alpha(
-                table, weights, path, self._full_tree, seed, self._costs(table)
+                table, weights, path, self._fold_learner, seed, self._costs(table)
             )
         return Learned(prune_at(tree, path, alpha) if alpha else tree, float(alpha))
 
@@ -54,10 +57,20 @@ class BinaryTree(Learner):
     def _criterion(self) -> str:
         return getattr(self, "criterion", "squared_error")
 
-    def _full_tree(self, table: "Table", weights: "np.ndarray") -> tuple["Tree", "PruningPath"]:
+    def _fold_learner(
+        self, table: "Table"
+    ) -> Callable[["np.ndarray"], tuple["Tree", "PruningPath"]]:
+        """The folds share one sorting of the table."""
+        from occamtree.trees.grow.columns import columns_of
+
+        return partial(self._full_tree, table, whole=columns_of(table, bool(self.share_missing)))
+
+    def _full_tree(
+        self, table: "Table", weights: "np.ndarray", whole: "Columns | None" = None
+    ) -> tuple["Tree", "PruningPath"]:
         from occamtree.trees.prune.cost_complexity import pruning_path
 
-        tree = self._grow(table, weights, to_prune=True)
+        tree = self._grow(table, weights, True, whole)
         if self.max_leaves:
             from occamtree.trees.prune.optimal import Prunings
 
@@ -72,7 +85,13 @@ class BinaryTree(Learner):
             return node_impurities(tree, self._criterion)
         return (tree.values @ costs).min(axis=1) / tree.nodes["weight"]
 
-    def _grow(self, table: "Table", weights: "np.ndarray", to_prune: bool = False) -> "Tree":
+    def _grow(
+        self,
+        table: "Table",
+        weights: "np.ndarray",
+        to_prune: bool = False,
+        whole: "Columns | None" = None,
+    ) -> "Tree":
         from occamtree.trees.grow.builder import grow
         from occamtree.trees.grow.criteria import CRITERIA
         from occamtree.trees.grow.splitter import GrowthParams
@@ -87,7 +106,7 @@ class BinaryTree(Learner):
             share_missing=bool(self.share_missing),
             level_penalty=to_prune,
         )
-        return grow(table, weights, params, self.n_jobs)
+        return grow(table, weights, params, self.n_jobs, whole)
 
 
 @dataclass(eq=False, repr=False)

@@ -13,9 +13,9 @@ from occamtree.data.features import matrix_for
 from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
 from occamtree.models.probabilities import led_by, shrunk
-from occamtree.trees import route
 from occamtree.trees.occam.sizes import Sizes
-from occamtree.trees.tree import Tree, classes_of, depth, n_leaves
+from occamtree.trees.route import Router
+from occamtree.trees.tree import Tree, depth, n_leaves
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class Predictor(ABC):
         return matrix_for(self.schema, self.named, X, self.estimator, to_route)
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
-        return self.classes[outputs] if self.schema.target.discrete else outputs
+        return self.classes.take(outputs) if self.schema.target.discrete else outputs
 
     def predict(self, X: Any) -> np.ndarray:
         return self.decode(self.outputs(self.encode(X)))
@@ -63,11 +63,11 @@ class Predictor(ABC):
     @property
     def node_classes(self) -> np.ndarray:
         """What each node predicts."""
-        return self._majorities
+        return self.router.majorities
 
     @cached_property
-    def _majorities(self) -> np.ndarray:
-        return classes_of(self.single_tree(), np.arange(len(self.single_tree().nodes)))
+    def router(self) -> Router:
+        return Router(self.single_tree())
 
     def get_n_nodes(self) -> int:
         return len(self.single_tree().nodes)
@@ -93,35 +93,33 @@ class Model(Predictor):
 
     def outputs(self, cells: np.ndarray) -> np.ndarray:
         if not self.schema.target.discrete:
-            return route.predict_values(self.tree, cells, classify=False)[:, 0]
+            return self.router.mix(cells, self.tree.values)[0][:, 0].copy()
         if self.costs is None:
-            return route.predict_classes(self.tree, cells)
+            return self.router.classes(cells)
         return (self.probabilities(cells) @ self.costs).argmin(axis=1)
 
     def probabilities(self, cells: np.ndarray) -> np.ndarray:
-        if not self.parameters.get("smoothing"):
-            return route.predict_values(self.tree, cells, classify=True).clip(max=1)
-        found, shared = route.mix(self.tree, cells, self.node_probabilities)
+        found, shared = self.router.mix(cells, self.node_probabilities)
         if len(shared):
-            classes = route.predict_classes(self.tree, cells[shared])
-            found[shared] = led_by(found[shared].clip(max=1), classes)
+            found[shared] = found[shared].clip(max=1)
+            if self.parameters.get("smoothing"):
+                found[shared] = led_by(found[shared], self.router.classes(cells[shared]))
         return found
 
     @property
     def node_classes(self) -> np.ndarray:
         if self.costs is None:
-            return self._majorities
+            return self.router.majorities
         return (self.node_probabilities @ self.costs).argmin(axis=1)
 
     @cached_property
     def node_probabilities(self) -> np.ndarray:
         if smoothing := self.parameters.get("smoothing"):
-            return led_by(shrunk(self.tree, smoothing), self._majorities)
-        weights, certain = self.tree.nodes["weight"][:, None], np.eye(self.tree.values.shape[1])
-        return np.divide(self.tree.values, weights, certain[self._majorities], where=weights > 0)
+            return led_by(shrunk(self.tree, smoothing), self.router.majorities)
+        return self.router.frequencies
 
     def leaves(self, cells: np.ndarray) -> np.ndarray:
-        return route.apply(self.tree, cells)
+        return self.router.apply(cells)
 
     def cut(self, max_leaves: int) -> "Model":
         Allowed(type=int, minimum=1).check("max_leaves", max_leaves)

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import inline, kernel, routine
+from occamtree.jit import inline, int64, kernel, routine
 from occamtree.trees.matrix import Matrix, as_matrix, cell
 from occamtree.trees.sorting import sort_together
 
 # An entry is rank << RANK_SHIFT | class << LABEL_SHIFT | row. A level's rank is its position.
 LABEL_SHIFT, RANK_SHIFT = 25, 37
 MISSING = (1 << 25) - 1  # the rank of a missing value, so those come last
+BLOCK_ROWS = 256  # that stay in the cache while one column after another is read
+_CELLS_PER_JOB = 50_000
 _LARGEST_KEY = (1 << 63) - 1
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -87,91 +89,106 @@ def unranked_entries(table: Table) -> np.ndarray:
     return rows | table.y.astype(np.int64) << LABEL_SHIFT if table.schema.target.discrete else rows
 
 
-def presort(table: Table, room: int, each: Mapper = map) -> tuple[np.ndarray, Ranking]:
-    """Sort every column into the start of a row of `room` entries. `each` may use threads."""
-    n_rows, n_attributes = table.X.shape
-    entries = np.empty((n_attributes, room), np.int64)
-    ranking = Ranking(
-        as_matrix(table.X),
-        table.schema.nominal,
-        table.schema.level_counts,
-        np.zeros(n_attributes, np.int64),
-        np.empty((n_attributes, n_rows), np.int32),
-    )
-    classified = table.schema.target.discrete
-    labels = table.y.astype(np.int16) if classified else np.zeros(n_rows, np.int16)
-    row_mask = (1 << n_rows.bit_length()) - 1
-    step = max(5, 50_000 // n_rows)  # several columns at once share the reading of each row
+def blank_ranking(table: Table) -> Ranking:
+    schema, (n_rows, n_attributes) = table.schema, table.X.shape
+    by_rank = np.zeros(n_attributes, np.int64), np.empty((n_attributes, n_rows), np.int32)
+    return Ranking(as_matrix(table.X), schema.nominal, schema.level_counts, *by_rank)
 
-    def sort_columns(first: int) -> None:
-        last = min(first + step, n_attributes)
-        _write_keys(ranking.matrix, entries, first, last, n_rows, row_mask)
-        entries[first:last, :n_rows].sort()
-        _write_ranks(ranking, entries, first, last, labels, row_mask, np.empty(n_rows))
 
-    list(each(sort_columns, range(0, n_attributes, step)))
-    return entries, ranking
+def presort(table: Table) -> tuple[np.ndarray, Ranking]:
+    ranking = blank_ranking(table)
+    return sort_columns(table, ranking, np.arange(table.X.shape[1]), len(table)), ranking
+
+
+def sort_columns(
+    table: Table, ranking: Ranking, attributes: np.ndarray, room: int, each: Mapper = map
+) -> np.ndarray:
+    """Sort each attribute into the start of a row of `room` entries, and fill in its `ranking`.
+
+    `each` may use threads.
+    """
+    n_rows, entries = len(table), np.empty((len(attributes), room), np.int64)
+    label_bits = max(0, len(table.schema.target.levels) - 1).bit_length()
+    tails = np.arange(n_rows) << label_bits | (table.y if label_bits else 0)
+    tail_mask = (1 << n_rows.bit_length() + label_bits) - 1
+    n_columns, n_keys = max(1, _CELLS_PER_JOB // n_rows), max(_CELLS_PER_JOB // 4, n_rows // 16)
+
+    def write_keys(first: int) -> None:
+        own = tails[first : first + n_keys]
+        _write_keys(ranking.matrix, attributes, entries, first, own, tail_mask)
+
+    def sort(first: int) -> None:
+        some, own = attributes[first : first + n_columns], entries[first : first + n_columns]
+        own[:, :n_rows].sort()
+        _write_ranks(ranking, some, own, label_bits, tail_mask, np.empty(n_rows))
+
+    list(each(write_keys, range(0, n_rows, n_keys)))
+    list(each(sort, range(0, len(attributes), n_columns)))
+    return entries
 
 
 @kernel
 def _write_keys(
-    matrix: Matrix, entries: np.ndarray, first: int, last: int, n_rows: int, row_mask: int
+    matrix: Matrix,
+    attributes: np.ndarray,
+    entries: np.ndarray,
+    first: int,
+    tails: np.ndarray,
+    tail_mask: int,
 ) -> None:
-    """Integers that sort nearly as the values do, with the row in place of the lowest bits.
+    """Integers that sort nearly as the values do, with row and class in place of the lowest bits.
 
     NumPy sorts plain integers several times as fast as it finds the order of doubles.
     """
-    for start in range(0, n_rows, 512):
-        for attribute in range(first, last):
-            keys = entries[attribute, start : min(start + 512, n_rows)]
+    for done in range(0, len(tails), BLOCK_ROWS):
+        start, own = first + done, tails[done : done + BLOCK_ROWS]
+        for at in range(len(attributes)):
+            attribute, keys = attributes[at], entries[at, start : start + len(own)]
             for offset in range(len(keys)):
                 value = cell(matrix, start + offset, attribute) + 0.0  # makes -0.0 into 0.0
                 bits = np.float64(value).view(np.int64)
                 key = bits ^ ((bits >> 63) & _LARGEST_KEY) if value == value else _LARGEST_KEY
-                keys[offset] = (key & ~row_mask) | (start + offset)
+                keys[offset] = (key & ~tail_mask) | own[offset]
 
 
 @kernel
 def _write_ranks(
     ranking: Ranking,
+    attributes: np.ndarray,
     entries: np.ndarray,
-    first: int,
-    last: int,
-    labels: np.ndarray,
-    row_mask: int,
+    label_bits: int,
+    tail_mask: int,
     values: np.ndarray,
 ) -> None:
     """Turn sorted keys into entries. Only a run of equal keys needs its true values."""
-    for attribute in range(first, last):
-        column, examples = entries[attribute, : len(labels)], ranking.examples[attribute]
-        discrete = ranking.nominal[attribute]
-        start, rank = 0, -1
-        while start < len(column):
-            key, end = column[start] | row_mask, start + 1
-            while end < len(column) and column[end] | row_mask == key:
-                end += 1
-            run = column[start:end]
-            if key != _LARGEST_KEY and (discrete or len(run) > 1):
-                _sort_run(ranking.matrix, attribute, run, row_mask, values[: len(run)])
-            for i in range(len(run)):
-                row = run[i] & row_mask
+    size, one = np.uint64(len(values)), np.uint64(1)  # unsigned indices need no check of the sign
+    for at in range(len(attributes)):
+        attribute, column = attributes[at], entries[at]
+        discrete, examples = ranking.nominal[attribute], ranking.examples[attribute]
+        start = count = np.uint64(0)
+        rank = 0
+        while start < size:
+            key, end = column[start] | tail_mask, start + one
+            while end < size and column[end] | tail_mask == key:
+                end += one
+            if key != _LARGEST_KEY and (discrete or end - start > one):
+                run, in_order = column[start:end], True
+                for i in range(len(run)):
+                    values[i] = cell(ranking.matrix, (run[i] & tail_mask) >> label_bits, attribute)
+                    in_order &= i == 0 or values[i - 1] <= values[i]
+                if not in_order:
+                    sort_together(values[: len(run)], run)
+            for i in range(end - start):
+                row, label = (
+                    (column[start + i] & tail_mask) >> label_bits,
+                    column[start + i] & ~(-1 << label_bits),
+                )
                 if key == _LARGEST_KEY:
                     rank = MISSING
-                elif i == 0 or values[i] != values[i - 1]:
-                    rank = int(values[i]) if discrete else rank + 1
-                    examples[ranking.rank_counts[attribute]] = row
-                    ranking.rank_counts[attribute] += 1
-                run[i] = rank << RANK_SHIFT | np.int64(labels[row]) << LABEL_SHIFT | row
+                elif i == 0 or values[i] != values[i - one]:
+                    rank = int(values[i]) if discrete else int64(count)
+                    examples[count] = row
+                    count += one
+                column[start + i] = rank << RANK_SHIFT | label << LABEL_SHIFT | row
             start = end
-
-
-@routine
-def _sort_run(
-    matrix: Matrix, attribute: int, run: np.ndarray, row_mask: int, values: np.ndarray
-) -> None:
-    in_order = True
-    for i in range(len(run)):
-        values[i] = cell(matrix, run[i] & row_mask, attribute)
-        in_order &= i == 0 or values[i - 1] <= values[i]
-    if not in_order:
-        sort_together(values, run)
+        ranking.rank_counts[attribute] = count

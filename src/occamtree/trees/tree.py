@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, inline, kernel
+from occamtree.jit import AHEAD, Record, inline, kernel, prefetch
 
 TOLERANCE = 1e-9  # a later candidate must be better by more than this; weights compare likewise
 
@@ -100,14 +100,12 @@ def branch_of(node: Record, subsets: np.ndarray, value: float, threshold: float)
         return int(value > threshold)
     if node.kind == LEVELS:
         return int(value)
-    low, high = int(node.subset), node.subset + node.subset_size - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if subsets[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return int(subsets[low] != value)
+    low, size = np.int64(node.subset), np.int64(node.subset_size)
+    while size > 1:  # a binary search without branches
+        half = size >> 1
+        low += half * (subsets[np.uint64(low + half)] <= value)
+        size -= half
+    return int(subsets[np.uint64(low)] != value)
 
 
 @inline
@@ -145,11 +143,19 @@ def clear(array: np.ndarray) -> None:
         array[i] = 0
 
 
+@inline
+def copy(source: np.ndarray, target: np.ndarray) -> None:
+    """Fill `target` from the start of `source`."""
+    for i in range(len(target)):
+        target[i] = source[i]
+
+
 @kernel
 def _breadth_first(nodes: np.ndarray, order: np.ndarray) -> tuple[int, int]:
     order[0], done, found, n_subset_levels = 0, 0, 1, 0
     while done < found:
         node = nodes[order[done]]
+        prefetch(nodes, order[min(done + AHEAD, found - 1)])
         done += 1
         if node.kind != LEAF:
             n_subset_levels += node.subset_size
@@ -163,6 +169,9 @@ def _breadth_first(nodes: np.ndarray, order: np.ndarray) -> tuple[int, int]:
 def _copy_in_order(tree: Tree, order: np.ndarray, kept: Tree) -> None:
     child, subset = 1, 0
     for index in range(len(kept.nodes)):
+        ahead = order[min(index + AHEAD, len(kept.nodes) - 1)]
+        prefetch(tree.nodes, ahead)
+        prefetch(tree.values, ahead * tree.values.shape[1])
         old, new = tree.nodes[order[index]], kept.nodes[index]
         new.weight, new.label, new.grafted = old.weight, old.label, old.grafted
         for column in range(tree.values.shape[1]):

@@ -27,7 +27,7 @@ class Descent(NamedTuple):
 
 
 def atbop_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
-    sorted_columns, ranking = presort(table, len(table))
+    sorted_columns, ranking = presort(table)
     regions = regions_of(tree, sorted_columns, ranking)
     del sorted_columns
     scratch = offer_scratch(table, tree)

@@ -13,6 +13,7 @@ from occamtree.jit import WORK_PER_CALL, Record, kernel, step
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
 from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
 from occamtree.trees.graft.regions import Regions, regions_of
+from occamtree.trees.grow.columns import columns_of
 from occamtree.trees.grow.partition import Slices, Stack, descend, halve, is_constant
 from occamtree.trees.presort import (
     MISSING,
@@ -36,7 +37,9 @@ class Search(NamedTuple):
 
 
 def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
-    stack, ranking = Stack.of(table, weights)
+    columns = columns_of(table, shares=True, binning=False)
+    stack, ranking = Stack.of(table, weights, columns), columns.ranking
+    del columns
     regions = regions_of(tree, stack.slices.entries, ranking)
     leaves, n_classes = regions.leaves, tree.values.shape[1]
     best, own = np.zeros(len(leaves), GRAFT), classes_of(tree, leaves)
@@ -72,7 +75,7 @@ def _replay(
         task = slices.tasks[height - 1]
         done += (task.end - task.start) * len(slices.entries)
         if task.count > 1:
-            halved = halve(tree, slices, height)
+            halved = halve(tree, slices, height, True)
             if halved == 0:
                 return height, True
             height = halved

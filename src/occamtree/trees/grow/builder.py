@@ -8,8 +8,11 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.limits import check_limit
+from occamtree.trees.grow.bins import Bins
+from occamtree.trees.grow.columns import Columns, columns_of, of_rows
 from occamtree.trees.grow.criteria import ENTROPY, log_table
 from occamtree.trees.grow.cuts import cut_scratch
+from occamtree.trees.grow.histogram import new_histogram
 from occamtree.trees.grow.multiway import level_scratch
 from occamtree.trees.grow.nodes import (
     CAN_SHARE,
@@ -22,7 +25,8 @@ from occamtree.trees.grow.nodes import (
 from occamtree.trees.grow.partition import Stack
 from occamtree.trees.grow.splitter import Candidates, GrowthParams
 from occamtree.trees.grow.subsets import SubsetScratch, new_subset_scratch
-from occamtree.trees.presort import Ranking
+from occamtree.trees.grow.thresholds import place_thresholds
+from occamtree.trees.presort import Mapper, Ranking
 from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import Tree, blank_tree, compact, enlarged
 
@@ -32,21 +36,34 @@ Piece = tuple[Tree, list[tuple[int, "Future[Piece]"]]]  # a subtree, and its par
 
 
 def grow(
-    table: Table, weights: np.ndarray, params: GrowthParams, n_jobs: int | None = None
+    table: Table,
+    weights: np.ndarray,
+    params: GrowthParams,
+    n_jobs: int | None = None,
+    whole: Columns | None = None,
 ) -> Tree:
-    """Grow a tree on rows of positive weight. It is the same for any number of threads."""
-    sizes = np.empty(0) if table.sizes is None else table.sizes / weights
+    """Grow a tree. It is the same for any number of threads.
+
+    Trees on parts of one table can share the columns of the `whole`. Only then may a weight be 0.
+    """
+
+    def started(each: Mapper) -> tuple[_Grower, Stack]:
+        if whole is None:
+            columns = columns_of(table, params.share_missing, each)
+        else:
+            columns = of_rows(whole, weights > 0)
+        grower = _Grower(table, sizes, params, columns.ranking, columns.present)
+        return grower, Stack.of(table, weights, columns)
+
+    sizes = np.empty(0) if table.sizes is None else table.sizes / np.where(weights, weights, 1)
     if (threads := thread_count(n_jobs, table.X.size)) == 1:
-        stack, ranking = Stack.of(table, weights, params.share_missing)
-        tree, _ = _Grower(table, sizes, params, ranking).piece(stack)
-        del stack, ranking
-        return compact(tree)
+        return compact(_Grower.piece(*started(map))[0])
     least = max(len(table) // (threads * _SHARES_PER_THREAD), CELLS_PER_THREAD // table.X.shape[1])
     with ThreadPoolExecutor(threads) as pool:
-        stack, ranking = Stack.of(table, weights, params.share_missing, pool.map)
-        grower = _Grower(table, sizes, params, ranking, pool, least)
+        grower, stack = started(pool.map)
+        grower.pool, grower.share_from = pool, least
         root = pool.submit(grower.piece, stack)
-        del stack, ranking
+        del stack
         try:
             return compact(_stitch(root))
         finally:
@@ -59,6 +76,7 @@ class _Grower:
     sizes: np.ndarray
     params: GrowthParams
     ranking: Ranking
+    present: np.ndarray
     pool: ThreadPoolExecutor | None = None
     share_from: int = sys.maxsize
     stopped: bool = False
@@ -70,8 +88,6 @@ class _Grower:
         self.most_levels = max(2, int(self.ranking.level_counts.max(initial=0)) + 1)  # and missing
         check_limit("class weights", self.most_levels * self.width, "an attribute's levels")
         self.targets = np.empty(0) if target.discrete else np.array(self.table.y, np.float64)
-        attributes = self.table.schema.attributes
-        self.rounding = np.array([2e-7 if each.precision == 32 else 1e-12 for each in attributes])
         needs_logs = self.params.criterion == ENTROPY or not self.params.binary
         self.logs = log_table(len(self.table) + 1 if needs_logs else 1)
 
@@ -81,11 +97,11 @@ class _Grower:
         tree, used = blank_tree(room, self.width, room), np.array([1, 0])
         given: list[tuple[int, Future[Piece]]] = []
         stack.slices.tasks["node"][0] = 0
-        work, subset_scratch = self._workspace(), self._subset_scratch()
+        work, subset_scratch = self._workspace(stack.slices.bins), self._subset_scratch()
         while True:
             status, stack.height = grow_nodes(
                 self.params,
-                self.ranking,
+                self.ranking.level_counts,
                 stack.slices,
                 work,
                 subset_scratch,
@@ -96,6 +112,8 @@ class _Grower:
             )
             if status == DONE or self.stopped:
                 nodes, values, subsets = tree
+                schema, midpoints = self.table.schema, self.params.midpoints
+                place_thresholds(nodes[: used[0]], schema, self.ranking, self.present, midpoints)
                 return Tree(nodes[: used[0]], values[: used[0]], subsets[: used[1]]), given
             if status == NEEDS_ROOM:
                 stack.make_room()
@@ -110,7 +128,7 @@ class _Grower:
         needed = self.params.binary and self.ranking.nominal.any()
         return new_subset_scratch(self.most_levels, self.n_classes) if needed else None
 
-    def _workspace(self) -> Workspace:
+    def _workspace(self, bins: Bins) -> Workspace:
         n_rows, n_attributes = self.table.X.shape
         found = Candidates(
             np.empty(n_attributes),
@@ -121,12 +139,12 @@ class _Grower:
             np.empty(self.n_classes),
             cut_scratch(n_rows, self.n_classes),
             level_scratch(self.most_levels, self.n_classes),
+            new_histogram(bins),
         )
         by_row = np.empty(n_rows), np.empty(len(self.targets))
         classes = np.zeros(self.n_classes, np.uint32)
-        return Workspace(
-            self.targets, self.sizes, self.rounding, self.logs, *by_row, classes, np.empty(1), found
-        )
+        shared = self.targets, self.sizes, self.logs
+        return Workspace(*shared, *by_row, classes, np.empty(1), found)
 
 
 def _stitch(root: "Future[Piece]") -> Tree:

@@ -10,12 +10,11 @@ Squared error is Gini's formula on a single "class" that sums the rows' residual
 by a term that no split changes.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, routine
+from occamtree.jit import inline, log2, routine
 from occamtree.trees.presort import row_of
 
 ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR = range(4)
@@ -35,6 +34,7 @@ class NodeStats(NamedTuple):
     weight: float  # of all its rows
     size: float  # how many rows they stand for
     unit: bool  # every row weighs 1, and `weights` is not filled in
+    whole: bool  # all weights are whole numbers that `logs` covers
     classes: np.ndarray  # those present
     weights: np.ndarray  # by row
     sizes: np.ndarray  # by row, its size per unit of weight; empty if weights count rows
@@ -69,9 +69,9 @@ def amount_of(stats: NodeStats, entry: int) -> float:
 
 @inline
 def c_log_c(stats: NodeStats, c: float) -> float:
-    if stats.unit:
+    if stats.whole:
         return stats.logs[np.uint64(np.int64(c))]
-    return c * math.log2(c) if c > 0 else 0.0
+    return c * log2(c) if c > 0 else 0.0
 
 
 @inline

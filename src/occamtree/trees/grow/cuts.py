@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, routine, step
+from occamtree.jit import inline, int64, log2, routine, step
 from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
     SQUARED_ERROR,
@@ -23,6 +23,7 @@ from occamtree.trees.tree import TOLERANCE
 
 Found = tuple[float, int, float]  # gain, cut (0 if there is none) and the weight on its left
 
+_SHORT = 24  # cuts; fewer are one segment
 _SAFE_MARGIN = 100 * TOLERANCE  # cuts this close to the best might win a tie, so none is skipped
 
 
@@ -60,10 +61,9 @@ def best_cut(
     With `mdl_penalty`, gain is lowered by the bits that it takes to name one of the cuts tried.
     """
     first, last = _allowed_cuts(stats, known.column, min_leaf_size - TOLERANCE)
-    tried = _count_cuts(known.column[first - 1 : last + 1]) if mdl_penalty else int(first <= last)
-    if tried == 0:
+    penalty = _bits_for_a_cut(known.column[first - 1 : last + 1]) if mdl_penalty else 0.0
+    if first > last or penalty < 0:
         return 0.0, 0, 0.0
-    penalty = math.log2(tried) if tried > 1 else 0.0
     if stats.criterion == SQUARED_ERROR:
         gain, cut, left = _sweep_residuals(stats, known, first, last, gain_to_beat + penalty)
     elif len(stats.classes) == 2:
@@ -90,11 +90,12 @@ def _allowed_cuts(stats: NodeStats, column: np.ndarray, min_leaf_size: float) ->
 
 
 @routine
-def _count_cuts(column: np.ndarray) -> int:
+def _bits_for_a_cut(column: np.ndarray) -> float:
+    """Negative if there is no cut."""
     count = 0
     for i in range(len(column) - 1):
         count += rank_of(column[i]) != rank_of(column[i + 1])
-    return count
+    return log2(float(count)) if count else -1.0
 
 
 @inline
@@ -108,18 +109,18 @@ def _sweep_residuals(
 ) -> Found:
     """With weight w and residuals s on the left, gain = (s - w S/W)² W / (w (W - w))."""
     column, total = known.column, known.weight
-    mean, found = known.class_counts[0] / total, (0.0, 0, 0.0)
+    mean, (best, cut, best_left) = known.class_counts[0] / total, (0.0, 0, 0.0)
     left = excess = 0.0
-    scaled_to_beat = gain_to_beat / total
+    to_beat, margin = gain_to_beat / total, TOLERANCE * stats.weight / total
     for i in range(last):
         weight = weight_of(stats, column[i])
         left += weight
         excess += stats.residuals[row_of(column[i])] - weight * mean
         spread = left * (total - left)
-        if excess * excess > scaled_to_beat * spread and i + 1 >= first and _is_cut(column, i + 1):
-            found = (excess * excess * total / spread, i + 1, left)
-            scaled_to_beat = (found[0] + TOLERANCE * stats.weight) / total
-    return found
+        if excess * excess > to_beat * spread and i + 1 >= first and _is_cut(column, i + 1):
+            best, cut, best_left = excess * excess / spread, i + 1, left
+            to_beat = best + margin
+    return best * total, cut, best_left
 
 
 @inline
@@ -183,20 +184,22 @@ def _sweep_two_classes(
     Gain is convex in the two class weights on the left. Inside a segment it is therefore at
     most its value at a corner of the rectangle that those weights cross.
     """
-    column, label_b = known.column, stats.classes[1]
+    column, label_b = known.column, int64(stats.classes[1])
     all_a, all_b = known.class_counts[stats.classes[0]], known.class_counts[label_b]
     totals = (all_a, all_b, pair_impurity(stats, all_a, all_b))
-    step = max(8, int(0.7 * math.sqrt(last - first)))
-    n_segments = (last - first) // step + 1
+    step, n_segments = _SHORT, 1
+    if last - first >= _SHORT:
+        step = max(8, int(0.7 * math.sqrt(last - first)))
+        n_segments = (last - first) // step + 1
     a = b = 0.0
     lower_bound, done = gain_to_beat, 0
-    for segment in range(n_segments + 1):
+    for segment in range(n_segments + (n_segments > 1)):
         cut = min(first + segment * step, last + 1)
         more_a, more_b = _weigh_two_classes(stats, column[done:cut], label_b)
         a, b, done = a + more_a, b + more_b, cut
-        gain = _gain(stats, totals, a, b)
+        gain = _gain(stats, totals, a, b) if n_segments > 1 else np.inf
         marks[segment, 0], marks[segment, 1], marks[segment, 2] = a, b, gain
-        if cut <= last and _is_cut(column, cut):
+        if n_segments > 1 and cut <= last and _is_cut(column, cut):
             lower_bound = max(lower_bound, gain)
     lower_bound -= _SAFE_MARGIN * stats.weight
     found = (0.0, 0, 0.0)
@@ -229,12 +232,17 @@ def _gain(stats: NodeStats, totals: tuple[float, float, float], a: float, b: flo
 
 
 @inline
+def count_two_classes(entries: np.ndarray, label_b: int) -> tuple[float, float]:
+    count = 0
+    for i in range(len(entries)):
+        count += label_of(entries[i]) == label_b
+    return float(len(entries) - count), float(count)
+
+
+@inline
 def _weigh_two_classes(stats: NodeStats, entries: np.ndarray, label_b: int) -> tuple[float, float]:
     if stats.unit:
-        count = 0
-        for i in range(len(entries)):
-            count += label_of(entries[i]) == label_b
-        return float(len(entries) - count), float(count)
+        return count_two_classes(entries, label_b)
     a = b = 0.0
     for i in range(len(entries)):
         weight = stats.weights[row_of(entries[i])]

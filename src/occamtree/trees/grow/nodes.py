@@ -5,23 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import WORK_PER_CALL, Record, inline, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, inline, int64, kernel, step
 from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats
+from occamtree.trees.grow.cuts import count_two_classes
+from occamtree.trees.grow.histogram import fill
 from occamtree.trees.grow.partition import Slices, descend, halve
-from occamtree.trees.grow.splitter import Candidates, GrowthParams, choose_attribute, tested_rows
+from occamtree.trees.grow.splitter import (
+    Candidates,
+    GrowthParams,
+    choose_attribute,
+    column_at,
+    tested_rows,
+)
 from occamtree.trees.grow.subsets import SubsetScratch, write_subset
 from occamtree.trees.presort import (
     MISSING,
-    Ranking,
     label_of,
-    midpoint,
-    rank_at_most,
     rank_of,
     row_of,
-    value_at,
 )
 from occamtree.trees.tree import (
-    ANY_VALUE,
     CUT,
     HEAVIER,
     LEARNED,
@@ -40,7 +43,6 @@ _NEGLIGIBLE = 1e-4  # of an average row's weight; lighter rows do not make a nod
 class Workspace(NamedTuple):
     targets: np.ndarray  # by row, for regression
     sizes: np.ndarray  # see `NodeStats`
-    rounding: np.ndarray  # by attribute, the relative error that a midpoint may have
     logs: np.ndarray
     weights: np.ndarray  # by row; the fields from here on are one thread's scratch
     residuals: np.ndarray
@@ -52,7 +54,7 @@ class Workspace(NamedTuple):
 @kernel
 def grow_nodes(
     params: GrowthParams,
-    ranking: Ranking,
+    level_counts: np.ndarray,
     slices: Slices,
     work: Workspace,
     subset_scratch: SubsetScratch | None,
@@ -71,17 +73,17 @@ def grow_nodes(
         if done > WORK_PER_CALL:
             return PAUSED, height
         task, bottom = slices.tasks[height - 1], slices.tasks[0]
-        done += (task.end - task.start + tree.values.shape[1]) * len(slices.entries)
+        done += (task.end - task.start + tree.values.shape[1]) * len(slices.places)
         if height > 1 and bottom.count == 1 and bottom.end - bottom.start >= share_from:
             return CAN_SHARE, height
         if task.count > 1:
-            halved = halve(tree, slices, height)
+            halved = halve(tree, slices, height, task.count > 2 or task.depth < params.max_depth)
             if halved == 0:
                 return NEEDS_ROOM, height
             height = halved
         elif used[0] + widest > len(tree.nodes) or used[1] + widest > len(tree.subsets):
             return NEEDS_NODES, height
-        elif not _split(params, ranking, slices, work, subset_scratch, tree, used, task):
+        elif not _split(params, level_counts, slices, work, subset_scratch, tree, used, task):
             height -= 1
     return DONE, height
 
@@ -89,7 +91,7 @@ def grow_nodes(
 @step
 def _split(
     params: GrowthParams,
-    ranking: Ranking,
+    level_counts: np.ndarray,
     slices: Slices,
     work: Workspace,
     subset_scratch: SubsetScratch | None,
@@ -106,7 +108,7 @@ def _split(
         mixed, n_classes = _describe_targets(rows, weights, node.weight, work, class_counts), 1
         class_counts = work.residual_sum
     else:
-        n_classes = _describe_classes(rows, weights, work.classes, class_counts)
+        n_classes = _describe_classes(rows, weights, unit, work.classes, class_counts)
         mixed, node.label = n_classes > 1, majority_class(class_counts)
         if len(work.sizes) and node.weight - class_counts[node.label] < _NEGLIGIBLE:
             mixed = False
@@ -121,25 +123,26 @@ def _split(
         node.weight,
         size,
         unit,
+        unit,
         classes,
         work.weights,
         work.sizes,
         work.residuals,
         work.logs,
     )
+    if len(slices.bins.attributes):
+        fill(stats, rows, slices.bins, found.histogram)
     best = choose_attribute(
-        params, stats, class_counts, slices.entries, start, end, ranking, found, subset_scratch
+        params, stats, class_counts, slices, task, level_counts, found, subset_scratch
     )
     if best < 0:
         return False
-    column, cut = slices.entries[best, start:end], 0
+    (column, stats), cut = column_at(stats, slices, task, found.histogram, best), 0
     has_missing = rank_of(column[len(column) - 1]) == MISSING
-    if not ranking.nominal[best]:
-        cut, above = rank_of(column[found.cuts[best] - 1]), rank_of(column[found.cuts[best]])
+    if not level_counts[best]:
+        cut = rank_of(column[found.cuts[best] - 1])
         node.kind, node.arity, missing = CUT, 2, found.missing[best]
-        node.threshold = _threshold(
-            ranking, best, cut, above, params.midpoints, work.rounding[best]
-        )
+        node.threshold, node.subset = cut, rank_of(column[found.cuts[best]])  # see `thresholds`
     elif params.binary:
         known = tested_rows(params, stats, class_counts, column, found.known_counts)
         node.kind, node.arity, node.subset, missing = SUBSET, 2, used[1], 1
@@ -149,7 +152,7 @@ def _split(
         )
         used[1] += node.subset_size
     else:
-        missing = ranking.level_counts[best]
+        missing = level_counts[best]
         node.kind, node.arity = LEVELS, missing + (has_missing and missing > params.max_levels)
     if not params.share_missing or (node.kind == LEVELS and node.arity > missing):
         node.on_missing, node.missing = LEARNED if has_missing else HEAVIER, missing
@@ -163,22 +166,26 @@ def _split(
 
 @inline
 def _weigh(rows: np.ndarray, weights: np.ndarray, by_row: np.ndarray) -> tuple[float, bool]:
-    total, unit = 0.0, True
-    for weight in weights:
-        total += weight
-        unit &= weight == 1.0
-    for i in range(0 if unit else len(rows)):
+    others = 0
+    for i in range(len(weights)):
+        others += weights[i] != 1.0
+    total = 0.0 if others else float(len(rows))
+    for i in range(len(rows) if others else 0):
+        total += weights[i]
         by_row[row_of(rows[i])] = weights[i]
-    return total, unit
+    return total, others == 0
 
 
 @inline
 def _describe_classes(
-    rows: np.ndarray, weights: np.ndarray, classes: np.ndarray, class_counts: np.ndarray
+    rows: np.ndarray, weights: np.ndarray, unit: bool, classes: np.ndarray, class_counts: np.ndarray
 ) -> int:
     """Fill in the class weights, list the classes present, and return how many they are."""
-    for i in range(len(rows)):
-        class_counts[label_of(rows[i])] += weights[i]
+    if unit and len(class_counts) == 2:
+        class_counts[0], class_counts[1] = count_two_classes(rows, int64(1))
+    else:
+        for i in range(len(rows)):
+            class_counts[label_of(rows[i])] += weights[i]
     count = 0
     for label in range(len(class_counts)):
         if class_counts[label] > 0:
@@ -214,18 +221,3 @@ def _describe_targets(
         work.residuals[row_of(rows[i])] = residual
         work.residual_sum[0] += residual
     return True
-
-
-@inline
-def _threshold(
-    ranking: Ranking, attribute: int, below: int, above: int, midway: bool, rounding: float
-) -> float:
-    """The midpoint of a cut, or the greatest training value that is not above it."""
-    if above == MISSING:
-        return ANY_VALUE
-    low, high = value_at(ranking, attribute, below), value_at(ranking, attribute, above)
-    middle = midpoint(low, high)
-    if midway:
-        return middle
-    most = middle + rounding * max(abs(low), abs(high))
-    return value_at(ranking, attribute, rank_at_most(ranking, attribute, most, below, above)) + 0.0

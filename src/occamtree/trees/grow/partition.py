@@ -6,23 +6,16 @@ with many branches is carried out by halving the range of its children again and
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import Record, inline, routine, step
-from occamtree.trees.presort import (
-    MISSING,
-    Mapper,
-    Ranking,
-    count_below,
-    presort,
-    rank_of,
-    row_of,
-    unranked_entries,
-)
-from occamtree.trees.tree import SHARED, Tree, branch_of
+from occamtree.trees.grow.bins import MOST_BINS, Bins
+from occamtree.trees.grow.columns import Columns
+from occamtree.trees.presort import MISSING, rank_of, row_of, unranked_entries
+from occamtree.trees.tree import SHARED, Tree, branch_of, clear, copy
 
 TASK = np.dtype(
     [
@@ -39,14 +32,18 @@ _LOW, _HIGH, _BOTH = 1, 2, 3  # the halves that a row goes to, as bits
 
 
 class Slices(NamedTuple):
-    entries: np.ndarray  # by attribute; sorted within each slice
+    entries: np.ndarray  # by sorted attribute; in order within each slice
     rows: np.ndarray  # the same entries once more, in file order and without rank
     weights: np.ndarray  # beside `rows`
     tasks: np.ndarray  # the stack
     limit: int  # the end of this stack's part of the arrays; other threads own the rest
-    sides: np.ndarray  # scratch, by row
-    spare: np.ndarray  # scratch
-    spare_weights: np.ndarray  # scratch
+    bins: Bins  # of the other attributes
+    places: np.ndarray  # see `Columns`
+    sides: np.ndarray  # by row; the fields from here on are scratch
+    sides_by_code: np.ndarray  # of a binned attribute; 0 until a row has that code
+    moves: np.ndarray  # two bits a row, so that they fit in the cache: it stays, and it moves
+    spare: np.ndarray
+    spare_weights: np.ndarray
 
 
 @dataclass
@@ -57,18 +54,16 @@ class Stack:
     height: int = 1
 
     @classmethod
-    def of(
-        cls, table: Table, weights: np.ndarray, shares: bool = True, each: Mapper = map
-    ) -> tuple["Stack", Ranking]:
-        """One slice that holds all rows at the root, with room for those that it `shares`."""
-        n_rows, missing = len(table), np.isnan(table.X[: None if shares else 0])
-        room = n_rows + (min(3 * int(missing.sum(0).max()), n_rows) if missing.any() else 0)
-        del missing
-        entries, ranking = presort(table, room, each)
+    def of(cls, table: Table, weights: np.ndarray, columns: Columns) -> "Stack":
+        """One slice at the root, with the rows of positive weight, which `columns` must hold."""
+        kept, room = weights > 0, columns.entries.shape[1]
+        rows, weights = unranked_entries(table)[kept], weights[kept]
         tasks = np.zeros(64, TASK)
-        tasks[0] = (0, n_rows, 0, 1, 0, 0, 0)
-        rows, weights = _widened(unranked_entries(table), room), _widened(weights, room)
-        return cls(Slices(entries, rows, weights, tasks, room, *_scratch(n_rows))), ranking
+        tasks[0] = (0, len(rows), 0, 1, 0, 0, 0)
+        arrays = columns.entries, _widened(rows, room), _widened(weights, room)
+        return cls(
+            Slices(*arrays, tasks, room, columns.bins, columns.places, **_scratch(len(table)))
+        )
 
     def make_room(self) -> None:
         """Called when `halve` could not go on."""
@@ -86,16 +81,21 @@ class Stack:
     def split_off_bottom(self) -> "Stack":
         """Hand the lowest slice to a stack of its own, for another thread."""
         tasks = self.slices.tasks
-        own = Slices(
-            *self.slices[:3], tasks.copy(), int(tasks["end"][0]), *_scratch(len(self.slices.sides))
-        )
+        scratch = _scratch(len(self.slices.sides))
+        own = self.slices._replace(tasks=tasks.copy(), limit=int(tasks["end"][0]), **scratch)
         tasks[:-1] = tasks[1:]
         self.height -= 1
         return replace(self, slices=own, height=1)
 
 
-def _scratch(n_rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return np.empty(n_rows, np.uint8), np.empty(n_rows + 1, np.int64), np.empty(n_rows + 1)
+def _scratch(n_rows: int) -> dict[str, Any]:
+    return {
+        "sides": np.empty(n_rows, np.uint8),
+        "sides_by_code": np.empty(MOST_BINS, np.uint8),
+        "moves": np.empty(n_rows // 32 + 1, np.int64),
+        "spare": np.empty(n_rows + 1, np.int64),
+        "spare_weights": np.empty(n_rows + 1),
+    }
 
 
 def _widened(array: np.ndarray, room: int) -> np.ndarray:
@@ -118,37 +118,25 @@ def descend(task: Record, node: Record, cut: int) -> None:
 
 
 @routine
-def halve(tree: Tree, slices: Slices, height: int) -> int:
-    """Divide the top slice between two halves of its nodes.
+def halve(tree: Tree, slices: Slices, height: int, with_columns: bool) -> int:
+    """Divide the top slice between two halves of its nodes. Leaves do not need the columns.
 
     Returns the new height of the stack, or 0 with nothing changed if there is no room.
     """
     task = slices.tasks[height - 1]
     test, start, end = tree.nodes[task.parent], task.start, task.end
-    column = slices.entries[test.attribute, start:end]
-    known = count_below(column, MISSING)
-    missing = len(column) - known if test.on_missing == SHARED else 0
+    first, n_low, n_high = task.node, task.count // 2, task.count - task.count // 2
+    high_rows, missing = _choose_sides(test, tree.subsets, slices, task, first + n_low - test.child)
     if end + missing > slices.limit or height == len(slices.tasks):
         return 0
-    first, n_low, n_high = task.node, task.count // 2, task.count - task.count // 2
-    high_rows, sides = 0, slices.sides
-    for i in range(known):
-        branch = branch_of(test, tree.subsets, float(rank_of(column[i])), float(task.cut))
-        is_high = test.child + branch >= first + n_low
-        sides[row_of(column[i])] = _LOW + is_high
-        high_rows += is_high
-    is_high = test.child + test.missing >= first + n_low
-    for entry in column[known:]:
-        sides[row_of(entry)] = _BOTH if missing else _LOW + is_high
-    if not missing:  # they take one branch, as known values do
-        high_rows, known = high_rows + is_high * (len(column) - known), len(column)
+    known = end - start - missing
     # The smaller half goes on top: less is copied, and the stack stays low.
     high_stays = 2 * high_rows > known
     task.node, task.count = (first + n_low, n_high) if high_stays else (first, n_low)
     moved = min(high_rows, known - high_rows)
     if moved == 0:
         return height
-    _divide(slices, start, end, missing, int(high_stays))
+    _divide(slices, start, end, missing, int(high_stays), with_columns and end - start > 2)
     task.end = end - moved
     top = slices.tasks[height]
     top.start, top.end = task.end, end + missing
@@ -158,40 +146,70 @@ def halve(tree: Tree, slices: Slices, height: int) -> int:
 
 
 @step
-def _divide(slices: Slices, start: int, end: int, missing: int, stay_bit: int) -> None:
-    size, sides = end - start, slices.sides
-    rows = slices.rows[start : end + missing]
-    _divide_weights(rows, slices.weights[start : end + missing], size, slices, stay_bit)
-    _partition(rows, size, sides, slices.spare, stay_bit)
-    for attribute in range(len(slices.entries)):
-        column = slices.entries[attribute, start : end + missing]
+def _choose_sides(
+    test: Record, subsets: np.ndarray, slices: Slices, task: Record, first_high: int
+) -> tuple[int, int]:
+    """Fill in `sides`. Returns how many rows go to the high half alone, and how many to both."""
+    place, bins, cut = slices.places[test.attribute], slices.bins, float(task.cut)
+    if_missing = _BOTH if test.on_missing == SHARED else _LOW + (test.missing >= first_high)
+    entries, by_code, by_bin = slices.rows, slices.sides_by_code, bins.entries
+    if place >= 0:
+        entries = slices.entries[place]
+    else:
+        by_bin = bins.entries[bins.starts[~place] : bins.starts[~place + 1]]
+        clear(by_code[: len(by_bin)])
+    high_rows = missing = 0
+    for entry in entries[task.start : task.end]:
+        row, code, side = row_of(entry), np.uint16(0), np.uint8(0)
+        if place < 0:
+            code = bins.codes[row, np.uint64(~place)]
+            side = by_code[code]
+        if side == 0:
+            rank, side = rank_of(entry if place >= 0 else by_bin[code]), np.uint8(if_missing)
+            if rank != MISSING:
+                side = np.uint8(_LOW + (branch_of(test, subsets, float(rank), cut) >= first_high))
+            by_code[code] = side
+        slices.sides[row] = side
+        high_rows, missing = high_rows + (side == _HIGH), missing + (side == _BOTH)
+    return high_rows, missing
+
+
+@step
+def _divide(
+    slices: Slices, start: int, end: int, missing: int, stay_bit: int, with_columns: bool
+) -> None:
+    size, rows = end - start, slices.rows[start : end + missing]
+    n_columns = len(slices.entries) * with_columns
+    for entry in rows[: size * (n_columns > 0)]:
+        row, side = row_of(entry), slices.sides[row_of(entry)]
+        move, shift = (side >> stay_bit & 1) | (side << stay_bit & 2), 2 * row & 63
+        slices.moves[row >> 5] = slices.moves[row >> 5] & ~(3 << shift) | move << shift
+    _divide_rows(rows, slices.weights[start : end + missing], size, slices, stay_bit)
+    for place in range(n_columns):
+        column = slices.entries[place, start : end + missing]
         if is_constant(column[:size]):
             for i in range(size, len(column)):
                 column[i] = column[0]
         else:
-            _partition(column, size, sides, slices.spare, stay_bit)
+            _partition(column, size, slices.moves, slices.spare)
 
 
-@routine
-def _partition(
-    column: np.ndarray, size: int, sides: np.ndarray, spare: np.ndarray, stay_bit: int
-) -> None:
+@inline
+def _partition(column: np.ndarray, size: int, moves: np.ndarray, spare: np.ndarray) -> None:
     """Stable and free of branches: write each entry to both sides, and step where it belongs."""
     stayed = moved = np.uint64(0)
     for i in range(size):
         entry = column[i]
-        side = sides[row_of(entry)]
+        move = moves[row_of(entry) >> 5] >> (2 * entry & 63)
         column[stayed] = entry
         spare[moved] = entry
-        stayed += np.uint64((side >> stay_bit) & 1)
-        moved += np.uint64((side >> (1 - stay_bit)) & 1)
-    tail = column[stayed:]
-    for i in range(len(tail)):
-        tail[i] = spare[i]
+        stayed += np.uint64(move & 1)
+        moved += np.uint64(move >> 1 & 1)
+    copy(spare, column[stayed:])
 
 
 @inline
-def _divide_weights(
+def _divide_rows(
     rows: np.ndarray, weights: np.ndarray, size: int, slices: Slices, stay_bit: int
 ) -> None:
     """A row that goes to both halves is shared in proportion to their known weights."""
@@ -203,12 +221,14 @@ def _divide_weights(
             staying += weights[i] * (side == 1 << stay_bit)
             moving += weights[i] * (side == 2 >> stay_bit)
         staying, moving = staying / (staying + moving), moving / (staying + moving)
-    stayed = moved = 0
+    stayed = moved = np.uint64(0)
     for i in range(size):
-        side, weight = slices.sides[row_of(rows[i])], weights[i]
+        entry, weight = rows[i], weights[i]
+        side = slices.sides[row_of(entry)]
+        rows[stayed] = slices.spare[moved] = entry
         weights[stayed] = weight * (staying if side == _BOTH else 1.0)
         slices.spare_weights[moved] = weight * (moving if side == _BOTH else 1.0)
-        stayed += (side >> stay_bit) & 1
-        moved += (side >> (1 - stay_bit)) & 1
-    for i in range(moved):
-        weights[stayed + i] = slices.spare_weights[i]
+        stayed += np.uint64((side >> stay_bit) & 1)
+        moved += np.uint64((side >> (1 - stay_bit)) & 1)
+    copy(slices.spare, rows[stayed:])
+    copy(slices.spare_weights, weights[stayed:])

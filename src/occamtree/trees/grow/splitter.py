@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, routine, step
+from occamtree.jit import Record, inline, routine, step
 from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
+    SQUARED_ERROR,
     NodeStats,
     amount_of,
     counts_impurity,
@@ -16,13 +17,15 @@ from occamtree.trees.grow.criteria import (
     weight_of,
 )
 from occamtree.trees.grow.cuts import CutScratch, KnownRows, best_cut
+from occamtree.trees.grow.histogram import Histogram, short_column
 from occamtree.trees.grow.multiway import LevelStats, multiway
-from occamtree.trees.grow.partition import is_constant
+from occamtree.trees.grow.partition import Slices, is_constant
 from occamtree.trees.grow.subsets import SubsetScratch, best_subset
-from occamtree.trees.presort import MISSING, Ranking, count_below, label_of
-from occamtree.trees.tree import TOLERANCE
+from occamtree.trees.presort import MISSING, count_below, label_of, row_of
+from occamtree.trees.tree import TOLERANCE, copy
 
 _SLACK = 0.001  # C4.5's allowance on the average gain, and its least split information
+_FEW_ROWS = 9  # with more, an attribute seldom divides the rows as well as the target does
 _FREE_LEVELS = 8  # this many gain about as much by chance as the cuts of a number do
 
 
@@ -54,25 +57,28 @@ class Candidates(NamedTuple):
     known_counts: np.ndarray
     cut_scratch: CutScratch
     levels: LevelStats
+    histogram: Histogram
 
 
 @step
 def choose_attribute(
     params: GrowthParams,
-    stats: NodeStats,
+    node: NodeStats,
     class_counts: np.ndarray,
-    columns: np.ndarray,
-    start: int,
-    end: int,
-    ranking: Ranking,
+    slices: Slices,
+    task: Record,
+    level_counts: np.ndarray,
     found: Candidates,
     subset_scratch: SubsetScratch | None,
 ) -> int:
     """Score the slice of every column, and return the best attribute or -1."""
     must_gain = params.criterion == MISCLASSIFICATION and params.binary
     best, to_beat = -1, TOLERANCE if must_gain else -TOLERANCE
-    for attribute in range(len(columns)):
-        column = columns[attribute, start:end]
+    most = _most_gain(params, node, class_counts, slices.rows[task.start : task.end]) / node.weight
+    for attribute in range(len(slices.places)):
+        if to_beat > most + TOLERANCE / 2:  # no test can beat the best one
+            break
+        column, stats = column_at(node, slices, task, found.histogram, attribute)
         found.gains[attribute] = -np.inf
         if is_constant(column):
             continue
@@ -80,7 +86,7 @@ def choose_attribute(
         if known.size < 2 * params.min_leaf_size - TOLERANCE:
             continue
         information, left, count = 0.0, 0.0, 0
-        if not ranking.nominal[attribute]:
+        if not level_counts[attribute]:
             gain, left = _score_cuts(params, stats, known, to_beat, found, attribute)
         elif params.binary:
             gain, left, count = best_subset(
@@ -91,7 +97,7 @@ def choose_attribute(
         if (
             params.level_penalty
             and count > _FREE_LEVELS
-            and ranking.level_counts[attribute] > params.max_levels
+            and level_counts[attribute] > params.max_levels
         ):
             # On noise, each further level explains about one row's impurity.
             per_row = counts_impurity(stats, known.class_counts, known.weight) / known.size
@@ -102,7 +108,42 @@ def choose_attribute(
         found.informations[attribute] = information / stats.weight
         if not params.gain_ratio and found.gains[attribute] > to_beat:
             best, to_beat = attribute, found.gains[attribute] + TOLERANCE
-    return _best_ratio(params, ranking.level_counts, found) if params.gain_ratio else best
+    return _best_ratio(params, level_counts, found) if params.gain_ratio else best
+
+
+@inline
+def _most_gain(
+    params: GrowthParams, stats: NodeStats, class_counts: np.ndarray, rows: np.ndarray
+) -> float:
+    """No test gains more than all the impurity, or in regression than a cut on the target."""
+    if (
+        stats.criterion != SQUARED_ERROR
+        or len(rows) > _FEW_ROWS
+        or params.share_missing
+        or not stats.unit
+    ):
+        return counts_impurity(stats, class_counts, stats.weight)
+    most = 0.0
+    for last in rows:
+        left = excess = 0.0
+        for entry in rows:
+            residual = stats.residuals[row_of(entry)]
+            is_left = residual <= stats.residuals[row_of(last)]
+            left, excess = left + is_left, excess + is_left * residual
+        if left < stats.weight:
+            most = max(most, excess * excess * stats.weight / (left * (stats.weight - left)))
+    return most
+
+
+@step
+def column_at(
+    stats: NodeStats, slices: Slices, task: Record, histogram: Histogram, attribute: int
+) -> tuple[np.ndarray, NodeStats]:
+    """An attribute's sorted entries at a node, and the statistics that their rows refer to."""
+    place = slices.places[attribute]
+    if place >= 0:
+        return slices.entries[place, task.start : task.end], stats
+    return short_column(stats, histogram, ~place)
 
 
 @step
@@ -128,8 +169,8 @@ def _score_cuts(
     for missing_left in range(2 if n_missing else 1):
         rows = known
         if missing_left:
-            for i in range(len(column)):
-                found.rotated[i] = column[i + n_known if i < n_missing else i - n_missing]
+            copy(column[n_known:], found.rotated[:n_missing])
+            copy(column, found.rotated[n_missing : len(column)])
             rows = KnownRows(
                 found.rotated[: len(column)], known.class_counts, known.weight, known.size
             )

@@ -146,14 +146,14 @@ def _best_of_all(
     return best, best_left
 
 
-@routine
+@inline
 def _all_on_right(stats: NodeStats, known: KnownRows, scratch: SubsetScratch) -> float:
     for label in stats.classes:
         scratch.sides[0, label], scratch.sides[1, label] = 0.0, known.class_counts[label]
     return counts_impurity(stats, known.class_counts, known.weight)
 
 
-@routine
+@inline
 def _move_level(
     stats: NodeStats,
     known: KnownRows,

@@ -54,7 +54,7 @@ _SWEEP = np.dtype(
 class Refiner:
     def __init__(self, rows: Rows, loss: Loss) -> None:
         self.rows, self.loss = rows, loss
-        self._entries, self._ranking = presort(rows.table, len(rows.table))
+        self._entries, self._ranking = presort(rows.table)
 
     def loss_of(self, tree: Tree) -> float:
         return float(self.loss.of_nodes(self.rows.totals(tree))[tree.nodes["kind"] == LEAF].sum())

@@ -48,11 +48,14 @@ def cross_validated_alpha(
     table: Table,
     weights: np.ndarray,
     path: PruningPath,
-    learn: Callable[[Table, np.ndarray], tuple[Tree, PruningPath]],
+    learner: Callable[[Table], Callable[[np.ndarray], tuple[Tree, PruningPath]]],
     seed: int,
     costs: np.ndarray | None = None,
 ) -> float:
-    """The largest alpha whose held-out loss is within one standard error of the least."""
+    """The largest alpha whose held-out loss is within one standard error of the least.
+
+    The `learner` of a table takes weights, of which those held out are 0.
+    """
     steps = np.unique(path.alphas)
     if len(steps) == 1:
         return float(steps[-1])
@@ -62,9 +65,10 @@ def cross_validated_alpha(
     typical = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.finfo(float).max)
     folds, sums = min(FOLDS, splitter.n_units), np.zeros((2, len(steps)))
     unit = float(np.ptp(table.y))  # keeps the fourth powers of errors within range
+    learn = learner(table)
     for number in range(folds):
         held = splitter.fold(seed, number, folds)
-        tree, own_path = learn(table.take(~held), weights[~held])
+        tree, own_path = learn(weights * ~held)
         losses = partial(_losses, tree, table.schema.target.discrete, costs, unit)
         sums += _losses_by_alpha(tree, own_path, table.take(held), weights[held], typical, losses)
     loss, squared = sums.clip(0) / weights.sum()
