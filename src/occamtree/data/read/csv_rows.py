@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -13,10 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from occamtree.data.read.quotes import (
+    CHUNK,
+    quoted_line_ends,
+    row_matcher,
+    without_spaces_before_quotes,
+)
 from occamtree.data.read.raw import Record, check_size
-
-_QUOTED = '"[^"]*(?:""[^"]*)*"'
-_CHUNK = 1 << 20  # bytes; this much stays in the processor's cache
 
 _Group = tuple[pa.Table, np.ndarray]
 
@@ -32,8 +34,10 @@ class Rows:
         """The rows in the file's order."""
         records: list[Record] = []
         for table, lines in self.groups:
-            cells = np.column_stack([column.to_numpy() for column in table.columns])
-            records += zip(lines.tolist(), np.where(cells, cells, "").tolist(), strict=True)
+            chunks = [chunk for column in table.columns for chunk in column.chunks]
+            cells = pa.chunked_array(chunks, pa.string()).combine_chunks().fill_null("")
+            rows = cells.to_numpy(zero_copy_only=False).reshape(table.shape, order="F")
+            records += zip(lines.tolist(), rows.tolist(), strict=True)
         return sorted(records)
 
 
@@ -59,13 +63,37 @@ def parse(
     if utf8[-1:] != b"\n":
         utf8 = bytes(utf8) + b"\n"
     if has_quotes := utf8.find(b'"') >= 0:
-        utf8 = _without_spaces_before_quotes(utf8, delimiter)
+        utf8 = without_spaces_before_quotes(utf8, delimiter)
     line_starts = _line_starts(utf8, first_line, width, place)
     # Arrow's threads can deadlock on a row longer than their buffer, which a quote may cause.
-    simple = np.diff(line_starts).max(initial=0) < _CHUNK
+    simple = np.diff(line_starts).max(initial=0) < CHUNK
     simple &= not has_quotes or utf8.find(b'"', line_starts[0]) < 0
     groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, floats, bool(simple))
 
+    lines, stray = np.arange(sum(len(table) for table, _ in groups)), None  # where each row starts
+    if len(lines) < len(line_starts) - 1 or (has_quotes and _ends_in_quotes(groups)):
+        if (inside := quoted_line_ends(utf8, delimiter)) is not None:
+            lines = np.flatnonzero(np.append(True, ~inside[first_line - 1 : -1]))
+        else:
+            lines, stray = _irregular_rows(utf8, delimiter, groups, line_starts)
+    filled = np.diff(line_starts[lines], append=len(utf8)) > 1
+    lines += first_line
+    return Rows(
+        [(_where(table, filled[rows]), lines[rows[filled[rows]]]) for table, rows in groups],
+        None if stray is None else int(lines[stray]),
+    )
+
+
+def _ends_in_quotes(groups: list[_Group]) -> bool:
+    """A quote left open on the last line swallows only the line end."""
+    last_cells = (str(cells[-1].as_py()) for table, _ in groups if table for cells in table)
+    return any(cell.endswith("\n") for cell in last_cells)
+
+
+def _irregular_rows(
+    utf8: bytes, delimiter: str, groups: list[_Group], line_starts: np.ndarray
+) -> tuple[np.ndarray, int | None]:
+    """The line on which each row starts, from 0, and the first row that has a stray quote."""
     heights = np.ones(sum(len(table) for table, _ in groups), int)  # each row's number of lines
     if len(heights) < len(line_starts) - 1:
         for table, rows in groups:
@@ -74,42 +102,27 @@ def parse(
     lines = np.cumsum(heights) - heights
     starts = line_starts[lines]
     ends = np.append(starts[1:], len(utf8))
-
     # Arrow takes any quote as the end of a field. Across lines, only well-formed CSV is trusted.
-    field = f'(?:{_QUOTED}|[^"{delimiter}\n][^{delimiter}\n]*|)'
-    well_formed = re.compile(f"{field}(?:[{delimiter}]{field})*\n".encode()).fullmatch
+    well_formed = row_matcher(delimiter)
     suspects = heights > 1
-    # A quote left open on the last line swallows only the line end.
-    last_cells = (str(cells[-1].as_py()) for table, _ in groups if table for cells in table)
-    suspects[-1] |= any(cell.endswith("\n") for cell in last_cells)
+    suspects[-1] |= _ends_in_quotes(groups)
     stray = (at for at in np.flatnonzero(suspects) if not well_formed(utf8, starts[at], ends[at]))
-    lines += first_line
-    filled = ends - starts > 1
-    return Rows(
-        [(_where(table, filled[rows]), lines[rows[filled[rows]]]) for table, rows in groups],
-        next((int(lines[row]) for row in stray), None),
-    )
-
-
-def _without_spaces_before_quotes(utf8: bytes, delimiter: str) -> bytes:
-    """Arrow sees a quote only at the very start of a field, but people write `1, "a, b"`."""
-    if not (utf8.find(b' "') >= 0 and re.search(f'(?:^|[{delimiter}\n]) +"'.encode(), utf8)):
-        return utf8
-    return re.sub(f"(?<![^{delimiter}\n]) *({_QUOTED}?)".encode(), rb"\1", utf8)
+    return lines, next(stray, None)
 
 
 def _line_starts(utf8: bytes, first_line: int, width: int, place: object) -> np.ndarray:
     """The offset of each line from `first_line` on, and of the end. Too many lines are refused."""
     codes, starts, count = np.frombuffer(utf8, np.uint8), [np.zeros(1, int)], 0
-    for at in range(0, len(codes), _CHUNK):
-        starts.append(np.flatnonzero(codes[at : at + _CHUNK] == ord("\n")) + (at + 1))
+    for at in range(0, len(codes), CHUNK):
+        starts.append(np.flatnonzero(codes[at : at + CHUNK] == ord("\n")) + (at + 1))
         count += len(starts[-1])
         check_size(count - first_line + 1, width, place)
     return np.concatenate(starts)[first_line - 1 :]
 
 
 def _where(table: pa.Table, keep: np.ndarray) -> pa.Table:
-    count = keep.sum()
+    if (count := keep.sum()) == len(table):
+        return table
     return table[:count] if keep[:count].all() else table.filter(keep)  # a slice copies nothing
 
 
@@ -133,7 +146,7 @@ def _group_by_width(
     def read(text: bytes | memoryview, floats: Sequence[bool], threaded: bool) -> pa.Table:
         types = {str(at): pa.float64() if each else pa.string() for at, each in enumerate(floats)}
         # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
-        size = _CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
+        size = CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
         return pyarrow.csv.read_csv(
             pa.BufferReader(_arrow_copy(text)),
             pyarrow.csv.ReadOptions(

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from occamtree.data.read.text_column import TextColumn, matches
 from occamtree.data.read.times import as_times
@@ -41,7 +42,7 @@ def parse_dates(
         cells.read_as |= _format_to_remember(date_format)
     # A workbook's own dates arrive in ISO form, whatever format its text has.
     iso = np.isnat(found) & texts.str.match(r"[0-9]{4}(-[0-9]{2}|$|[0-9]{4}$)").to_numpy()
-    found[iso] = _parse(texts[iso].str.replace(" ?(UTC|GMT)$", "Z", regex=True), _ISO)
+    found[iso] = _parse_iso(texts[iso])
     dates = np.full(len(known), "NaT", UNIT)
     dates[known] = found
     if date_format is None and (rest := known & np.isnat(dates)).any():
@@ -92,6 +93,17 @@ def _parse(texts: pd.Series, date_format: str) -> np.ndarray:
         raise InputError(f"{date_format!r} is not a usable date format: {error}") from error
     # pandas reads "now" and "today" as the present, whatever the format.
     return dates.dt.tz_localize(None).mask(texts.isin(["now", "today"])).to_numpy(UNIT, copy=True)
+
+
+def _parse_iso(texts: pd.Series) -> np.ndarray:
+    # Arrow's cast is ten times as fast as pandas, but takes only the usual forms, and all or none.
+    strings = pa.array(texts, pa.large_string())
+    for zone in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            for part in (strings[:1], strings):  # a cast that fails still reads every text
+                dates = part.cast(pa.timestamp("ns", zone))
+            return dates.to_numpy().astype(UNIT)
+    return _parse(texts.str.replace(" ?(UTC|GMT)$", "Z", regex=True), _ISO)
 
 
 def _parse_local(cells: TextColumn, mask: np.ndarray, usual_order: str | None) -> np.ndarray:

@@ -29,7 +29,8 @@ def find_delimiter(lines: list[str], width: int | None) -> str:
             return ";"  # one column, whose commas are inside its numbers
     scores = {each: _score(lines, each, width) for each in ("\t", ";", ",", "|", SPACE)}
     best = max(scores, key=scores.__getitem__)
-    if scores[best] and (width == len(_split(lines, best)[-1]) or not _are_lists(lines, best)):
+    as_named = width and scores[best] and width == len(_split(lines, best)[-1])
+    if as_named or (scores[best] and not _are_lists(lines, best)):
         return best
     first, *others = _split(lines, ",") or [[]]
     return _ONE_COLUMN if len(first) == 1 and any(len(row) > 1 for row in others) else ","

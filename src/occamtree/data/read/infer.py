@@ -1,5 +1,6 @@
 """Decide whether a column of text holds numbers, dates, times or categories."""
 
+from functools import cache, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -12,10 +13,13 @@ from occamtree.data.read.numbers import Numbers, shown_decimal
 from occamtree.data.read.options import Options
 from occamtree.data.read.patterns import (
     ALWAYS_MISSING,
+    BOOLEANS,
     DATE_PATTERN,
     MAYBE_MISSING,
     MISSING,
     PLACEHOLDERS,
+    ROUGH_NUMBER,
+    TIME_PATTERN,
 )
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.text_column import TextColumn, matches
@@ -30,7 +34,7 @@ _CURE = "correct it, list it under missing values, or list the column under disc
 
 def from_text(cells: TextColumn, column: Column, table: RawTable, options: Options) -> Values:
     given = cells.exactly(options.missing_values)
-    blank = given | cells.exactly(ALWAYS_MISSING)
+    blank = given | cells.among(ALWAYS_MISSING)
     if column.kind == "discrete":
         if column.levels is not None:
             return declared_levels(cells, column.levels, column.ordered, given, table.place)
@@ -39,7 +43,7 @@ def from_text(cells: TextColumn, column: Column, table: RawTable, options: Optio
     missing = blank | cells.among(PLACEHOLDERS)
     values = _numbers_or_dates(cells, missing, column, table, options)
     if values is None:
-        if not cells.rows(~missing) or cells.rows(~missing & ~cells.among(("true", "false"))):
+        if not cells.rows(~missing) or cells.rows(~missing & ~cells.among(BOOLEANS)):
             missing = blank | cells.among(MISSING)
             if kept := cells.spellings(cells.among(MAYBE_MISSING) & ~missing):
                 cells.notes.append(
@@ -64,29 +68,34 @@ def _numbers_or_dates(
             return None
         cells.notes.append(f"Column {cells.name!r} has no values.")
         return np.full(len(cells.codes), np.nan)
-    if column.kind is None and not matches(cells.lower, "(?s).*[0-9].*|[+-]?inf")[known].any():
+    if column.kind is None and not _has_digits(cells, known):
         return None
-    if column.kind != "dates":
-        decimal, usual = column.decimal or options.decimal, column.remembered.get("decimal")
-        numbers = Numbers.find(cells, decimal, usual if usual in (".", ",") else None)
+    # A text has at most one of these kinds, and only a kind that most rows have is worth parsing.
+    date_like = cells.mostly(known, DATE_PATTERN)
+    number_like = not date_like and cells.mostly(known, ROUGH_NUMBER)
+    time_like = not (date_like or number_like) and cells.mostly(known, TIME_PATTERN)
+
+    decimal, usual = column.decimal or options.decimal, column.remembered.get("decimal")
+    numbers = cache(partial(Numbers.find, cells, decimal, usual if usual in (".", ",") else None))
+    if column.kind == "continuous" or (number_like and column.kind is None):
         if not (column.kind or decimal) and _are_choices(cells, known, usual, table):
             return None
-        if column.kind == "continuous" or _are_numbers(cells, numbers, known):
-            if (words := known & ~numbers.valid).any():
+        if column.kind or _are_numbers(cells, numbers(), known):
+            if (words := known & ~numbers().valid).any():
                 raise cells.error(words, f"is not a number; {_CURE}")
-            return numbers.values(missing, table)
+            return numbers().values(missing, table)
 
     date_format = column.date_format or options.date_format
     date_format = date_format or fitting_format(cells, known, column.remembered.get("format"))
-    times = parse_times(cells, known)
-    timed = not np.isnat(times).all() and not fitting_format(cells, known, date_format)
-    if timed and _are_times(cells, known, known & np.isnat(times), column.kind):
-        return as_times(times[cells.codes])
-    date_like = 2 * cells.rows(known & matches(cells.texts, DATE_PATTERN)) > cells.rows(known)
+    if time_like and not fitting_format(cells, known, date_format):
+        times = parse_times(cells, known)
+        if _are_times(cells, known, known & np.isnat(times), column.kind):
+            return as_times(times[cells.codes])
     if column.kind or date_like or date_format:
         dates = parse_dates(cells, known, date_format, column.remembered.get("order"))
         stray = known & np.isnat(dates)
-        if column.kind or 2 * cells.rows(known & ~stray & ~numbers.valid) > cells.rows(known):
+        sure = column.kind or (date_like and not stray.any())
+        if sure or 2 * cells.rows(known & ~stray & ~numbers().valid) > cells.rows(known):
             if stray.any():
                 raise cells.error(stray, f"is not a date; set a date format that fits, {_CURE}")
             return date_column(cells, known, dates)
@@ -96,6 +105,14 @@ def _numbers_or_dates(
                 f"Read {cells.name!r} as discrete; if it holds dates, set a date format that fits."
             )
     return None
+
+
+def _has_digits(cells: TextColumn, known: np.ndarray) -> bool:
+    """Whether a known text has a digit, or is infinite. The first few often show it."""
+    return any(
+        (matches(cells.lower[:count], "(?s:.*[0-9].*)|[+-]?inf") & known[:count]).any()
+        for count in sorted({min(len(known), 100), len(known)})
+    )
 
 
 def _are_choices(cells: TextColumn, known: np.ndarray, usual: str | None, table: RawTable) -> bool:
@@ -118,11 +135,9 @@ def _are_choices(cells: TextColumn, known: np.ndarray, usual: str | None, table:
 
 
 def _are_times(cells: TextColumn, known: np.ndarray, others: np.ndarray, kind: str | None) -> bool:
-    """Whether a column is one of times of day. A few words among them are a mistake."""
+    """Whether a column of mostly times of day is read so. A few words among them are a mistake."""
     if not others.any():
         return True
-    if 2 * cells.rows(others) >= cells.rows(known):
-        return False
     # Elapsed times such as 25:30 and ratios such as 16:9 are no slips of the pen.
     if kind or (others.sum() <= 2 and not matches(cells.texts, "-?[0-9]+:[0-9:.]+")[others].any()):
         raise cells.error(others, f"is not a time of day; {_CURE}")

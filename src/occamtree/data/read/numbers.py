@@ -126,7 +126,7 @@ class Numbers:
         """The number in each row, rounded correctly."""
         known = self.valid & ~missing
         texts = self.bare.filter(known)
-        if not matches(texts, r"[^.,\s'\x80-\x{10FFFF}]*").all():
+        if not matches(texts, "[0-9A-Za-z+-]*").all():
             texts = self._standard(texts, known, table)
         if self.unit == "%":
             texts = pc.replace_substring_regex(texts, "^([^eE]*[0-9.])$", r"\1e-2")
@@ -175,7 +175,7 @@ class Numbers:
 def _without_unit(cells: TextColumn) -> tuple[pa.Array, str, np.ndarray]:
     """The texts without the commonest unit, that unit, and which texts agree with it."""
     bare = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
-    if (wide := matches(bare, r".*[\x{FF10}-\x{FF19}].*")).any():  # full-width digits
+    if (wide := matches(bare, ".*[\uff10-\uff19].*")).any():  # full-width digits
         bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
     # Accountants write -5 as (5) or 5-, but only a column with other numbers is read so.
     if matches(bare, r".*[0-9][.,][0-9].*|[0-9]+").any():

@@ -11,6 +11,7 @@ MISSING = ALWAYS_MISSING | SPREADSHEET_ERRORS | {"n/a", "nan", "null", "<na>", "
 # Missing only among numbers, dates and booleans, since they can be real levels.
 MAYBE_MISSING = frozenset({"na", "none", "n.a.", "missing"})
 PLACEHOLDERS = MISSING | MAYBE_MISSING | {"-", "--", ".", "\N{EN DASH}", "\N{EM DASH}"}
+BOOLEANS = frozenset({"true", "false"})
 
 UNITS = "$€£¥₹%"
 SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
@@ -24,6 +25,13 @@ def number_pattern(decimal: str) -> str:
     digits = rf"(?:(?:{grouped}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
     return rf"[+-]?(?:{digits}(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))"
 
+
+# Every number has this shape, whatever its unit, sign and marks; words and most codes do not.
+_NO_WORD = "[^A-Za-z:/]*"
+ROUGH_NUMBER = (
+    f"[^A-Za-z:/0-9]*(?:[^A-Za-z:/-]|[eE]|(?:[eE]|[^ -~])-)*-?"
+    f"|{_NO_WORD}(?i:inf|infinity){_NO_WORD}"
+)
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]*"
 _YEAR = r"(?:[0-9]{4}|[0-9]{2})"
