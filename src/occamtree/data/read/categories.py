@@ -21,7 +21,7 @@ PLAIN = (
     "!-~\xc0-\u012f\u0134-\u013e\u0141-\u0148\u014a-\u017e\u0400-\u045f"
     "\u2013\u2014\u2018-\u201f\u20ac\u4e00-\u9fff"
 )
-_SPACE = re.compile(f"[{SPACES.strip(' ')}]")
+_SPACE = re.compile(f"[{SPACES}]")
 _START = 64  # characters; enough to tell most long texts apart
 _FEW = 50  # texts; Python handles this many before Arrow has started
 
@@ -61,7 +61,7 @@ def found_levels(cells: TextColumn, missing: np.ndarray, merge: bool, place: str
     examples[ranks] = np.arange(len(ranks))
     codes = np.full(len(known), -1, np.int32)
     codes[known] = ranks
-    categories = pd.Index(texts.take(examples), dtype="str")
+    categories = pd.Index(texts.take(examples).to_pandas(), dtype="str")
     return pd.Categorical.from_codes(codes[cells.codes], categories, validate=False)
 
 

@@ -107,7 +107,7 @@ def _irregular_rows(
     suspects = heights > 1
     suspects[-1] |= _ends_in_quotes(groups)
     stray = (at for at in np.flatnonzero(suspects) if not well_formed(utf8, starts[at], ends[at]))
-    return lines, next(stray, None)
+    return lines, next(map(int, stray), None)
 
 
 def _line_starts(utf8: bytes, first_line: int, width: int, place: object) -> np.ndarray:

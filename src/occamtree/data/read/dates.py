@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from occamtree.data.read.text_column import TextColumn, matches
 from occamtree.data.read.times import as_times
@@ -17,8 +18,13 @@ _ISO = "ISO8601"
 # These formats have spaces because a date's separators are replaced by spaces before parsing.
 _DAY_FIRST = ("%d %m %Y", "%d %m %y")
 _MONTH_FIRST = ("%m %d %Y", "%m %d %y")
-_UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
+_YEAR_FIRST = "%Y %m %d"
+_NAMED_MONTH = ("%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S %f")
+_SPACE = r"\t-\r\x1c-\x20\x85\pZ"  # Python's \s, for Arrow
+_DAY_AND_TIME = f"(?s)^(?P<day>[{_SPACE}]*(?:[^{_SPACE}]+[{_SPACE}]+){{2}}[^{_SPACE}]+)(?P<time>.*)"
+_TIME_ZERO = np.datetime64("1900-01-01", "us")  # the day of a time that is parsed without one
+_SAFE_YEARS = np.array(["1678", "2262"], UNIT)  # every version of pandas reads these
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 _ZONED = r".*(?:T[0-9]+|:[0-9]{2})(?:[.,][0-9]+)? ?(?:Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)"
 _ORDERS = {"%d %m": "day first", "%m %d": "month first"}
@@ -101,8 +107,9 @@ def _parse_iso(texts: pd.Series) -> np.ndarray:
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid):
             for part in (strings[:1], strings):  # a cast that fails still reads every text
-                dates = part.cast(pa.timestamp("ns", zone))
-            return dates.to_numpy().astype(UNIT)
+                dates = part.cast(pa.timestamp("us", zone)).to_numpy()
+            if ((dates >= _SAFE_YEARS[0]) & (dates < _SAFE_YEARS[1])).all():
+                return dates
     return _parse(texts.str.replace(" ?(UTC|GMT)$", "Z", regex=True), _ISO)
 
 
@@ -114,13 +121,11 @@ def _parse_local(cells: TextColumn, mask: np.ndarray, usual_order: str | None) -
         cells.notes.append(f"Read the numbers in {cells.name!r} as a spreadsheet's day numbers.")
         days = written.where(serial).astype(float).to_numpy()
         return _SERIAL_ZERO + np.rint(days * 86_400).astype("timedelta64[s]")
-    texts = written.str.replace(r"[-/., ]+", " ", regex=True)
-    day_first = _parse_any(texts, _DAY_FIRST + _UNAMBIGUOUS)
+    day_first, month_first = _in_both_orders(written.str.replace(r"[-/., ]+", " ", regex=True))
     # 01.02.2024 has the day first, unless an earlier file was said not to.
     if usual_order != "month first" and written.str.match(r"[0-9]+\.").all():
         cells.read_as["order"] = "day first"
         return day_first
-    month_first = _parse_any(texts, _MONTH_FIRST + _UNAMBIGUOUS)
     day_misses, month_misses = np.isnat(day_first).sum(), np.isnat(month_first).sum()
     differ = np.zeros_like(mask)
     differ[mask] = day_first.view(np.int64) != month_first.view(np.int64)
@@ -140,11 +145,31 @@ def _parse_local(cells: TextColumn, mask: np.ndarray, usual_order: str | None) -
     return day_first if order == "day first" else month_first
 
 
-def _parse_any(texts: pd.Series, days: tuple[str, ...]) -> np.ndarray:
-    dates = np.full(len(texts), "NaT", UNIT)
-    colons = texts.str.count(":").to_numpy()
-    for time in _TIMES:
-        for day in days:
-            if (rest := np.isnat(dates) & (colons == time.count(":"))).any():
-                dates[rest] = _parse(texts[rest], day + time)
-    return dates
+def _in_both_orders(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """The dates if the day comes before the month, and if it comes after."""
+    # Days and times are parsed apart, since each repeats far more often than the two together.
+    parts = pc.extract_regex(pa.array(texts, pa.large_string()), _DAY_AND_TIME).flatten()
+    days, times = (part.fill_null("").to_pandas() for part in parts)
+    since_midnight = _parse_any(times, _TIMES[1:]) - _TIME_ZERO
+    since_midnight[(times == "").to_numpy()] = 0
+    day_first, month_first = (
+        _parse_any(days, order + _NAMED_MONTH) + since_midnight
+        for order in (_DAY_FIRST, _MONTH_FIRST)
+    )
+    # With the year first, pandas has a quick and stricter parser for the whole text.
+    if (rest := np.isnat(day_first) & np.isnat(month_first)).any():
+        formats = tuple(_YEAR_FIRST + time for time in _TIMES)
+        day_first[rest] = month_first[rest] = _parse_any(texts[rest], formats)
+    return day_first, month_first
+
+
+def _parse_any(texts: pd.Series, formats: tuple[str, ...]) -> np.ndarray:
+    """Each text in the first of the `formats` that fits it."""
+    codes, uniques = pd.factorize(texts)
+    distinct = pd.Series(uniques)
+    dates = np.full(len(distinct), "NaT", UNIT)
+    colons = distinct.str.count(":").to_numpy()
+    for each in formats:
+        if (rest := np.isnat(dates) & (colons == each.count(":"))).any():
+            dates[rest] = _parse(distinct[rest], each)
+    return dates[codes]

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from occamtree.data.read.patterns import TIME_PATTERN
-from occamtree.data.read.text_column import TextColumn, matches
+from occamtree.data.read.text_column import TextColumn, as_mask, matches
 
 TIME_OF_DAY = pa.time64("us")
 
-_PARTS = r"([0-9]+)(?::([0-9]+))?(?::([0-9.]+))?\W*([ap])?"
+_PARTS = r"(?P<h>[0-9]+)(?::(?P<m>[0-9]+))?(?::(?P<s>[0-9.]+))?\W*(?P<half>[ap])?"
 
 
 def parse_times(cells: TextColumn, known: np.ndarray) -> np.ndarray:
@@ -17,10 +18,13 @@ def parse_times(cells: TextColumn, known: np.ndarray) -> np.ndarray:
     valid = known & matches(cells.texts, TIME_PATTERN)
     times = np.full(len(known), "NaT", "timedelta64[us]")
     if valid.any():
-        texts = pd.Series(cells.lower.filter(valid).to_pandas())
-        parts = texts.str.replace(",", ".").str.extract(_PARTS)
-        hours, minutes, seconds = parts[[0, 1, 2]].astype(float).fillna(0).to_numpy().T
-        hours = np.where(parts[3].isna(), hours, hours % 12 + 12 * (parts[3] == "p"))
+        texts = pc.replace_substring(cells.lower.filter(valid), ",", ".")
+        *parts, half = pc.extract_regex(texts, _PARTS).flatten()
+        hours, minutes, seconds = (
+            pc.ascii_lpad(part, 1, "0").cast(pa.float64()).to_numpy() for part in parts
+        )
+        am, pm = (as_mask(pc.starts_with(half, letter)) for letter in "ap")
+        hours = np.where(am | pm, hours % 12 + 12 * pm, hours)
         microseconds = np.rint((3600 * hours + 60 * minutes + seconds) * 1e6)
         times[valid] = np.minimum(microseconds, 86_400e6 - 1).astype(np.int64)
     return times
