@@ -11,6 +11,7 @@ import numpy as np
 from occamtree.cli.arguments import DEFAULTS, TABLE_OPTIONS, families_with
 from occamtree.cli.scores import size_table
 from occamtree.cli.terminal import emit, given, progress, say
+from occamtree.cli.warm_up import warm_up
 from occamtree.data.companions import companions
 from occamtree.data.prepare import Prepared, describe, prepare
 from occamtree.data.table import Table
@@ -63,6 +64,7 @@ def fit(args: Namespace, table: Table, weights: np.ndarray) -> Model:
     estimator, parameters = _estimator(args, table.schema.task)
     if args.costs:
         parameters["costs"] = dict(_cost(text, table.schema.target.levels) for text in args.costs)
+    warm_up(table, LEARNERS[estimator].family != "c45", parameters["n_jobs"])
     return fit_model(estimator, parameters, table, weights)
 
 

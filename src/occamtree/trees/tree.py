@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import AHEAD, Record, inline, kernel, prefetch
+from occamtree.jit import Record, inline, kernel
+from occamtree.jit.intrinsics import AHEAD, prefetch
 
 TOLERANCE = 1e-9  # a later candidate must be better by more than this; weights compare likewise
 

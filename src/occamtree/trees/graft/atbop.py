@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import WORK_PER_CALL, Record, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
 from occamtree.trees.graft.attach import GRAFT
 from occamtree.trees.graft.offers import NEARBY, Scratch, offer_grafts, offer_scratch
 from occamtree.trees.graft.regions import Regions, regions_of
@@ -85,14 +85,14 @@ def _visit_leaves(
     return top, count
 
 
-@step
+@inline
 def _next_child(node: Record, regions: Regions, visited: int) -> int:
     """Of two children the one with more leaves goes last, so that few lists of rows are held."""
     larger_first = regions.leaf_counts[node.child] > regions.leaf_counts[node.child + 1]
     return node.child + (node.arity - 1 - visited if larger_first else visited)
 
 
-@step
+@inline
 def _pass_test(
     tree: Tree, regions: Regions, parent: int, child: int, rows: np.ndarray, kept: np.ndarray
 ) -> int:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import WORK_PER_CALL, Record, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
 from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
 from occamtree.trees.graft.regions import Regions, regions_of
@@ -87,7 +87,7 @@ def _replay(
     return height, False
 
 
-@step
+@inline
 def _can_help(tree: Tree, regions: Regions, search: Search, index: int) -> bool:
     """Whether any leaf below has less support than the node's commonest class alone would give."""
     most = 0.0
@@ -100,7 +100,7 @@ def _can_help(tree: Tree, regions: Regions, search: Search, index: int) -> bool:
     return False
 
 
-@step
+@inline
 def _offer_rows(
     ranking: Ranking, regions: Regions, slices: Slices, search: Search, task: Record
 ) -> None:
@@ -135,7 +135,7 @@ def _offer_rows(
                     search.hopeless[attribute, position, side] = not hopeful
 
 
-@step
+@inline
 def _try_side(
     ranking: Ranking, evidence: Evidence, attribute: int, span: Record, side: int, best: Record
 ) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, inline, int64, routine, step
+from occamtree.jit import Record, inline, int64, routine
 from occamtree.trees.graft.attach import ABOVE, AT_LEVEL, BELOW, GRAFT
 from occamtree.trees.graft.evidence import Evidence, Region, best_region, support
 from occamtree.trees.graft.regions import Regions
@@ -63,7 +63,7 @@ def offer_scratch(table: Table, tree: Tree) -> Scratch:
     )
 
 
-@step
+@inline
 def offer_grafts(
     tree: Tree,
     ranking: Ranking,
@@ -150,7 +150,7 @@ def _write(offer: Record, attribute: int, side: int, value: float, region: Regio
     offer.label, offer.support = region.label, region.support
 
 
-@step
+@inline
 def _offer_levels(
     evidence: Evidence, attribute: int, needed: float, offers: np.ndarray, count: int
 ) -> int:
@@ -166,7 +166,7 @@ def _offer_levels(
     return count
 
 
-@step
+@inline
 def _offer_sides(
     ranking: Ranking,
     evidence: Evidence,
@@ -204,7 +204,7 @@ def _next_rank(rows: np.ndarray, ranks: np.ndarray, edge: int, side: int) -> int
     return edge if nearest == MISSING else edge + nearest * direction
 
 
-@step
+@inline
 def _keep_best(scratch: Scratch, count: int, leaf: int, own: int, grafts: np.ndarray) -> int:
     """Order the offers; those of the leaf's own class matter only above one of another."""
     for i in range(count):

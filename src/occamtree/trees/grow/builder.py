@@ -2,13 +2,13 @@
 
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.limits import check_limit
-from occamtree.trees.grow.bins import Bins
+from occamtree.trees.grow.bins import Bins, no_bins
 from occamtree.trees.grow.columns import Columns, columns_of, of_rows
 from occamtree.trees.grow.criteria import ENTROPY, log_table
 from occamtree.trees.grow.cuts import cut_scratch
@@ -26,7 +26,7 @@ from occamtree.trees.grow.partition import Stack
 from occamtree.trees.grow.splitter import Candidates, GrowthParams
 from occamtree.trees.grow.subsets import SubsetScratch, new_subset_scratch
 from occamtree.trees.grow.thresholds import place_thresholds
-from occamtree.trees.presort import Mapper, Ranking
+from occamtree.trees.presort import Mapper, Ranking, blank_ranking
 from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import Tree, blank_tree, compact, enlarged
 
@@ -68,6 +68,16 @@ def grow(
             return compact(_stitch(root))
         finally:
             grower.stopped = True  # after Ctrl-C, the pool waits for its threads
+
+
+def load_grower(table: Table, binary: bool) -> None:
+    """Load or compile the kernel that will grow a tree on this table, by giving it no work."""
+    table, no_sizes = table.take(np.arange(1)), np.empty(0)
+    entries, places = np.empty((0, 1), np.int64), np.empty(0, np.int64)
+    columns = Columns(blank_ranking(table), entries, no_bins(), places, np.empty((0, 0), bool))
+    stack = replace(Stack.of(table, np.ones(1), columns), height=0)
+    params = GrowthParams(ENTROPY, False, 1.0, False, binary=binary)
+    _Grower(table, no_sizes, params, columns.ranking, columns.present).piece(stack)
 
 
 @dataclass

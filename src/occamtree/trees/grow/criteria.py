@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, log2, routine
+from occamtree.jit import inline, routine
+from occamtree.jit.intrinsics import log2
 from occamtree.trees.presort import row_of
 
 ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR = range(4)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, int64, log2, routine, step
+from occamtree.jit import inline, int64, routine
+from occamtree.jit.intrinsics import log2
 from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
     SQUARED_ERROR,
@@ -47,7 +48,7 @@ def cut_scratch(n_rows: int, n_classes: int) -> CutScratch:
     return CutScratch(np.empty(n_classes), np.empty((n_classes, 2)), np.empty((segments, 3)))
 
 
-@step
+@inline
 def best_cut(
     stats: NodeStats,
     known: KnownRows,

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import AHEAD, inline, int64, lowest_bit, prefetch, routine
+from occamtree.jit import inline, int64, routine
+from occamtree.jit.intrinsics import AHEAD, lowest_bit, prefetch
 from occamtree.trees.grow.bins import Bins
 from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats, size_of, weight_of
 from occamtree.trees.presort import row_of

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import routine, step
+from occamtree.jit import inline, routine
 from occamtree.trees.grow.criteria import (
     NodeStats,
     amount_of,
@@ -52,7 +52,7 @@ def count_levels(stats: NodeStats, column: np.ndarray, levels: LevelStats) -> in
     return count
 
 
-@step
+@inline
 def multiway(
     stats: NodeStats, known: KnownRows, levels: LevelStats, min_leaf_size: float
 ) -> tuple[float, float, int]:

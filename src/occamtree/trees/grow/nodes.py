@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import WORK_PER_CALL, Record, inline, int64, kernel, step
+from occamtree.jit import WORK_PER_CALL, Record, inline, int64, kernel
 from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats
 from occamtree.trees.grow.cuts import count_two_classes
 from occamtree.trees.grow.histogram import fill
@@ -88,7 +88,7 @@ def grow_nodes(
     return DONE, height
 
 
-@step
+@inline
 def _split(
     params: GrowthParams,
     level_counts: np.ndarray,

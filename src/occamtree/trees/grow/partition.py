@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, inline, routine, step
+from occamtree.jit import Record, inline, routine
 from occamtree.trees.grow.bins import MOST_BINS, Bins
 from occamtree.trees.grow.columns import Columns
 from occamtree.trees.presort import MISSING, rank_of, row_of, unranked_entries
@@ -145,7 +145,7 @@ def halve(tree: Tree, slices: Slices, height: int, with_columns: bool) -> int:
     return height + 1
 
 
-@step
+@inline
 def _choose_sides(
     test: Record, subsets: np.ndarray, slices: Slices, task: Record, first_high: int
 ) -> tuple[int, int]:
@@ -174,7 +174,7 @@ def _choose_sides(
     return high_rows, missing
 
 
-@step
+@inline
 def _divide(
     slices: Slices, start: int, end: int, missing: int, stay_bit: int, with_columns: bool
 ) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, inline, routine, step
+from occamtree.jit import Record, inline, routine
 from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
     SQUARED_ERROR,
@@ -60,7 +60,7 @@ class Candidates(NamedTuple):
     histogram: Histogram
 
 
-@step
+@inline
 def choose_attribute(
     params: GrowthParams,
     node: NodeStats,
@@ -135,7 +135,7 @@ def _most_gain(
     return most
 
 
-@step
+@inline
 def column_at(
     stats: NodeStats, slices: Slices, task: Record, histogram: Histogram, attribute: int
 ) -> tuple[np.ndarray, NodeStats]:
@@ -146,7 +146,7 @@ def column_at(
     return short_column(stats, histogram, ~place)
 
 
-@step
+@inline
 def _score_cuts(
     params: GrowthParams,
     stats: NodeStats,

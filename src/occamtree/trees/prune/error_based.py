@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import WORK_PER_CALL, inline, kernel, routine, step
+from occamtree.jit import WORK_PER_CALL, inline, kernel, routine
 from occamtree.trees.matrix import as_matrix
 from occamtree.trees.presort import label_of, unranked_entries
 from occamtree.trees.prune.walk import Walk, begin, new_walk, swap_rows, visit_next
@@ -180,7 +180,7 @@ def _prune(tree: Tree, walk: Walk, pruning: Pruning, top: int) -> int:
     return top
 
 
-@step
+@inline
 def _prune_node(tree: Tree, walk: Walk, pruning: Pruning, top: int) -> bool:
     """Keep a node whose branches are pruned, or make it a leaf; False if a branch was raised."""
     index = walk.frames[top].node
@@ -206,7 +206,7 @@ def _prune_node(tree: Tree, walk: Walk, pruning: Pruning, top: int) -> bool:
     return True
 
 
-@step
+@inline
 def _errors_if_raised(tree: Tree, walk: Walk, pruning: Pruning, top: int, branch: int) -> float:
     """The estimated errors if one branch took all of the node's rows. The tree is not changed.
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, int64, routine, step
+from occamtree.jit import Record, inline, int64, routine
 from occamtree.trees.matrix import Matrix, cell
 from occamtree.trees.presort import row_of
 from occamtree.trees.tree import CUT, SHARED, Tree, branch_of
@@ -99,7 +99,7 @@ def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
         frame.known_weight += mass
 
 
-@step
+@inline
 def _partition(
     walk: Walk, rows: np.ndarray, weights: np.ndarray, threshold: float
 ) -> tuple[int, float, float]:
@@ -121,7 +121,7 @@ def _partition(
     return int64(below), weight_below, weight_above
 
 
-@step
+@inline
 def _counting_sort(
     walk: Walk,
     rows: np.ndarray,

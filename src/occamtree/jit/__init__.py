@@ -7,36 +7,30 @@ counting, which halves the time to compile and makes a call with many arrays che
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, event
-from numba.extending import intrinsic
+from numba.core import event
 
 from occamtree.fingerprint import fingerprint
+from occamtree.jit.linking import ForLinking
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; its fields are attributes in compiled code
 int64: Any = np.int64  # wrap a constant argument in this, or Numba compiles for that one value
 
-# The compiler calls `math.log2` ahead of time, even where a branch would have skipped it.
-log2: Any = numba.types.ExternalFunction("log2", numba.float64(numba.float64))
-
 WORK_PER_CALL = 20_000_000  # cells; then a long kernel returns to Python, which can see Ctrl-C
-
-AHEAD = 12  # how many turns early a loop should `prefetch`
 
 _CACHE_ERRORS = OSError, EOFError, pickle.UnpicklingError, ValueError, RuntimeError
 _njit: Any = numba.njit
-_intrinsic: Callable[[Any], Any] = intrinsic
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+_ROUTINE_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": ForLinking}
 
 
 def kernel(function: F) -> F:
@@ -65,57 +59,35 @@ def kernel(function: F) -> F:
 
 def routine(function: F) -> F:
     """Compile a function that only compiled code calls."""
-    return cast(F, _njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(F, _njit(function, **_ROUTINE_OPTIONS))
 
 
 def inline(function: F) -> F:
-    """A routine that is small or hot enough to be copied into each caller."""
-    return cast(F, _njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+    """A routine that is copied into its callers, since it is small, is hot, or has only one."""
+    return cast(F, _njit(function, forceinline=True, **_ROUTINE_OPTIONS))
 
 
-def step(function: F) -> F:
-    """A large routine with one caller. Merged into it early, it is optimised once, not twice."""
-    return cast(F, _njit(function, inline="always"))
-
-
-@_intrinsic
-def lowest_bit(_: Any, bits: Any) -> Any:
-    """The position of an integer's lowest 1."""
-
-    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(numba.boolean, True))
-
-    return bits(bits), instruction
-
-
-@_intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to load an element of a contiguous array, by its flat index, which may lie past it."""
-
-    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
-        hints = [cgutils.int32_t(each) for each in (0, 3, 1)]  # read, keep, data
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *hints])
-
-    return numba.void(array, numba.int64), instruction
-
-
-class _Notice(event.Listener):
-    """Says once why the first call is slow."""
-
-    given = False
+class _FirstCompilation(event.Listener):
+    def __init__(self, action: Callable[[], None]) -> None:
+        self.action, self.done = action, False
 
     def on_start(self, started: Any) -> None:
         ours = started.data["dispatcher"].py_func.__module__.startswith("occamtree.")
-        if ours and not self.given:
-            self.given = True
-            print("occamtree: compiling for this machine; later runs skip this", file=sys.stderr)
+        if ours and not self.done:
+            self.done = True
+            self.action()
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _Notice())
+def before_compiling(action: Callable[[], None]) -> AbstractContextManager:
+    """Within this context, the first kernel that is not in the cache sets off `action`."""
+    return event.install_listener("numba:compile", _FirstCompilation(action))
+
+
+def _explain_the_wait() -> None:
+    print("occamtree: compiling for this machine; later runs skip this", file=sys.stderr)
+
+
+event.register("numba:compile", _FirstCompilation(_explain_the_wait))

@@ -1,0 +1,31 @@
+"""Compiling a routine only as far as the kernels that call it need.
+
+Numba optimises each function and makes machine code of it, and then does both again inside every
+caller. Nothing runs a routine's own copy, and leaving it out saves a third of the time to compile.
+`pipeline_class` is Numba's documented way in, but the library's attributes are private: so the
+versions of Numba that may be installed are those that were tested.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _Library(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()  # what callers link in
+        _set_linkage(self._shared_module, "linkonce_odr")
+        _set_linkage(self._final_module, "available_externally")  # gets no machine code
+
+
+class ForLinking(Compiler):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Library(self.state.targetctx.codegen(), "routine")
+
+
+def _set_linkage(module: Any, linkage: str) -> None:
+    for function in module.functions:
+        if not function.is_declaration:
+            function.linkage = linkage
