@@ -10,6 +10,10 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
+
+_NEEDLESS = NopythonRewrites, InlineClosureLikes  # no routine has array expressions or closures
 
 
 class _Library(JITCodeLibrary):
@@ -23,6 +27,12 @@ class ForLinking(Compiler):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _Library(self.state.targetctx.codegen(), "routine")
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
+        pipeline.finalize()
+        return [pipeline]
 
 
 def _set_linkage(module: Any, linkage: str) -> None:

@@ -143,7 +143,7 @@ def _split(
         cut = rank_of(column[found.cuts[best] - 1])
         node.kind, node.arity, missing = CUT, 2, found.missing[best]
         node.threshold, node.subset = cut, rank_of(column[found.cuts[best]])  # see `thresholds`
-    elif params.binary:
+    elif subset_scratch is not None:
         known = tested_rows(params, stats, class_counts, column, found.known_counts)
         node.kind, node.arity, node.subset, missing = SUBSET, 2, used[1], 1
         free = tree.subsets[used[1] :]

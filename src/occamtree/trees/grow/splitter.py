@@ -88,7 +88,7 @@ def choose_attribute(
         information, left, count = 0.0, 0.0, 0
         if not level_counts[attribute]:
             gain, left = _score_cuts(params, stats, known, to_beat, found, attribute)
-        elif params.binary:
+        elif subset_scratch is not None:
             gain, left, count = best_subset(
                 stats, known, found.levels, subset_scratch, params.min_leaf_size
             )

@@ -33,7 +33,7 @@ def write_subset(
     stats: NodeStats,
     known: KnownRows,
     levels: LevelStats,
-    scratch: SubsetScratch | None,
+    scratch: SubsetScratch,
     min_leaf_size: float,
     subset: np.ndarray,
 ) -> int:
@@ -41,8 +41,6 @@ def write_subset(
 
     It also takes the levels that this node never saw.
     """
-    if scratch is None:
-        return 0
     _, left, count = best_subset(stats, known, levels, scratch, min_leaf_size)
     listed, size = 2 * left <= known.weight + TOLERANCE, 0
     if levels.codes[count - 1] == MISSING:
@@ -59,7 +57,7 @@ def best_subset(
     stats: NodeStats,
     known: KnownRows,
     levels: LevelStats,
-    scratch: SubsetScratch | None,
+    scratch: SubsetScratch,
     min_leaf_size: float,
 ) -> tuple[float, float, int]:
     """Mark the best set in `scratch.chosen`; return its gain and weight, and the count of levels.
@@ -67,8 +65,6 @@ def best_subset(
     For two classes or a number, the best of all divisions is a cut in the order of the levels'
     means (Breiman and others, 1984). It may leave a side too light, and then all are tried.
     """
-    if scratch is None:  # Numba then skips compiling the rest
-        return -np.inf, 0.0, 0
     count = count_levels(stats, known.column, levels)
     few, ordered = count <= EXHAUSTIVE_LEVELS, len(stats.classes) <= 2
     gain, left, exact = -np.inf, 0.0, False
