@@ -11,7 +11,7 @@ import numpy as np
 from occamtree.data.table import Table
 from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
-from occamtree.trees.graft.evidence import Evidence, best_region, set_checkpoints, support
+from occamtree.trees.graft.evidence import Evidence, best_region, most_gain, set_checkpoints, support
 from occamtree.trees.graft.regions import Regions, regions_of
 from occamtree.trees.grow.columns import columns_of
 from occamtree.trees.grow.partition import Slices, Stack, descend, halve, is_constant
@@ -26,6 +26,8 @@ from occamtree.trees.presort import (
 )
 from occamtree.trees.tree import LEAF, TOLERANCE, Tree, classes_of
 
+_MANY_CLASSES = 8  # with fewer, `most_gain` is too large to end a search early
+
 
 class Search(NamedTuple):
     best: np.ndarray  # a GRAFT for each leaf; at first the leaf's own class and support
@@ -34,6 +36,7 @@ class Search(NamedTuple):
     class_counts: np.ndarray
     checkpoints: np.ndarray
     shift: int
+    lowest: np.ndarray
 
 
 def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
@@ -55,6 +58,7 @@ def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
         np.empty(n_classes),
         np.empty(((len(table) >> shift) + 1, n_classes)),
         shift,
+        np.empty(n_classes),
     )
     while stack.height:
         stack.height, needs_room = _replay(
@@ -108,7 +112,9 @@ def _offer_rows(
     for i in range(len(rows)):
         search.weights[row_of(rows[i])] = slices.weights[task.start + i]
         most_weight = max(most_weight, slices.weights[task.start + i])
-    first = regions.first_leaf[task.node]
+    first, least_support = regions.first_leaf[task.node], 1.0
+    for position in range(first, first + regions.leaf_counts[task.node]):
+        least_support = min(least_support, search.best[position].support - TOLERANCE)
     for attribute in range(len(slices.entries)):
         if ranking.nominal[attribute]:
             continue
@@ -118,14 +124,11 @@ def _offer_rows(
             for i in range(len(rows)):
                 column[i] = rows[i] | rank << RANK_SHIFT
         column = column[: count_below(column, MISSING)]
-        evidence = Evidence(
-            column,
-            search.weights,
-            search.class_counts,
-            search.checkpoints,
-            search.shift,
-            most_weight,
-        )
+        scratch = search.weights, search.class_counts, search.checkpoints, search.shift
+        evidence = Evidence(column, *scratch, most_weight, np.inf)
+        if len(search.class_counts) >= _MANY_CLASSES:
+            gain = most_gain(evidence, least_support, search.lowest)
+            evidence = Evidence(column, *scratch, most_weight, gain)
         set_checkpoints(evidence)
         for position in range(first, first + regions.leaf_counts[task.node]):
             for side in range(2):

@@ -16,6 +16,7 @@ class Evidence(NamedTuple):
     checkpoints: np.ndarray  # the class counts before every 2**shift entries; may be empty
     shift: int
     most_weight: float  # of one row
+    most_gain: float  # see `most_gain`; infinity if it is not known
 
 
 class Region(NamedTuple):
@@ -42,6 +43,25 @@ def set_checkpoints(evidence: Evidence) -> None:
             class_counts[label_of(entry)] += evidence.weights[row_of(entry)]
 
 
+@inline
+def most_gain(evidence: Evidence, least_support: float, lowest: np.ndarray) -> float:
+    """The most shortfall that any run of entries can make up, at `least_support` or more.
+
+    A run's gain for a class is that class's weight, less `least_support` times all the weight.
+    `lowest` is scratch for each class's lowest running sum of that.
+    """
+    class_counts, total, most = evidence.class_counts, 0.0, 0.0
+    clear(class_counts)
+    clear(lowest)
+    for entry in evidence.column:
+        label, weight = label_of(entry), evidence.weights[row_of(entry)]
+        lowest[label] = min(lowest[label], class_counts[label] - least_support * total)
+        class_counts[label] += weight
+        total += weight
+        most = max(most, class_counts[label] - least_support * total - lowest[label])
+    return most + 1000 * TOLERANCE * total
+
+
 @routine
 def best_region(evidence: Evidence, start: int, stop: int, support_to_beat: float) -> Region:
     """Of the regions from position `start` toward `stop`, the smallest with the most support.
@@ -63,10 +83,10 @@ def best_region(evidence: Evidence, start: int, stop: int, support_to_beat: floa
             if at == stop or rank_of(column[at + (direction >> 1)]) != rank_of(entry):
                 best = Region(support(hits, total), majority_class(class_counts), at, total)
                 support_to_beat = best.support + TOLERANCE
+        elif shortfall > evidence.most_gain:
+            break
         elif at & ((1 << shift) - 1) == 0:
-            catch_up = (
-                1.0 - support_to_beat
-            ) * evidence.most_weight  # the most that one more row can make up
+            catch_up = (1.0 - support_to_beat) * evidence.most_weight  # by one more row, at most
             if shortfall > catch_up * abs(stop - at):
                 break
             leap = int(shortfall / catch_up) >> shift if len(evidence.checkpoints) else 0
