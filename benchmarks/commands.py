@@ -10,9 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 from inputs import ROOT, classes
-from timing import duration, heading, row, seconds
-
-from occamtree import read_table
+from timing import duration, heading, row
 
 BIN = Path(sys.executable).parent
 SNAKEMAKE = [BIN / "snakemake", "--cores", "2", "-s", ROOT / "Snakefile"]
@@ -26,10 +24,9 @@ FIT = (
 PREDICT = (
     SCRIPT + "print(pandas.Series(pickle.load(open('m.pickle', 'rb')).predict(rows)).to_csv())"
 )
-FIRST_FIT = """import occamtree, sklearn.datasets, time
-data, model = sklearn.datasets.load_iris(return_X_y=True), occamtree.C45Classifier()
-start = time.time()
-model.fit(*data); print(time.time() - start)"""
+FIRST_FIT = """import occamtree, pandas
+rows = pandas.read_csv("numbers.csv"); y = rows.pop("y")
+occamtree.OccamClassifier().fit(rows, y)"""
 
 
 def timed(command, folder, **environment):
@@ -40,62 +37,74 @@ def timed(command, folder, **environment):
     return time.perf_counter() - start
 
 
-def pipeline(only=""):
-    unit = statistics.median(timed([BIN / "snakemake", "--version"], ROOT) for _ in range(5))
-    heading(
-        f"Snakemake on two cores (`snakemake --version` took {duration(unit)})",
-        "run",
-        "time",
-        "multiple",
-    )
+def start_ups(title):
+    """Start a table, and give the function that adds a row to it."""
+    unit = statistics.median(timed([BIN / "snakemake", "--version"], ROOT) for _ in range(7))
+    heading(f"{title} (`snakemake --version` took {duration(unit)})", "run", "time", "start-ups")
+    return lambda name, time: row(name, duration(time), f"{time / unit:.1f}")
 
-    def show(name, time):
-        row(name, duration(time), f"**{time / unit:.1f}x**")
 
+def write_numbers(path, rows):
+    data = classes(rows).split()[0]
+    frame = pd.DataFrame(data.X.round(5)).add_prefix("x").assign(y=data.y)
+    frame.to_csv(path, index=False)
+    return frame
+
+
+def first_use(only=""):
+    show = start_ups("The first use, with an empty cache")
     with TemporaryDirectory() as name:
-        folder, cache = Path(name), {"NUMBA_CACHE_DIR": f"{name}/compiled"}
-
-        def fresh(place, *options):
-            return timed([*SNAKEMAKE, "-d", folder / place, *options], folder, **cache)
-
-        show("the very first, with compilation", fresh("first"))
-        show("from empty results", statistics.median(fresh(f"again-{n}") for n in range(3)))
-        show("nothing to do", statistics.median(fresh("first") for _ in range(3)))
-        show("1,000 splits", fresh("more", "--config", "splits=1000"))
-        environment = os.environ | {"NUMBA_CACHE_DIR": f"{name}/again"}
-        first_fit = subprocess.run(
-            [sys.executable, "-c", FIRST_FIT], env=environment, capture_output=True
+        folder = Path(name)
+        frame = write_numbers(folder / "numbers.csv", 1_000)
+        frame.assign(x0=pd.qcut(frame.x0, 4, list("abcd"))).to_csv(
+            folder / "levels.csv", index=False
         )
-        show("(Python: the first fit after installing)", float(first_fit.stdout))
+        fit = [BIN / "occamtree", "fit", "--target", "y", "-o", "m.json"]
+        for title, command in {
+            "`occamtree fit`, 1,000 rows of numbers": [*fit, "numbers.csv"],
+            "`occamtree fit`, with a column of levels": [*fit, "levels.csv"],
+            "`OccamClassifier` in a Python script": [sys.executable, "-c", FIRST_FIT],
+            "the paper's study": [*SNAKEMAKE, "-d", "study"],
+        }.items():
+            with TemporaryDirectory() as cache:
+                show(title, timed(command, folder, NUMBA_CACHE_DIR=cache))
+
+
+def pipeline(only=""):
+    show = start_ups("The paper's study")
+    with TemporaryDirectory() as folder:
+
+        def run(place, *options):
+            return timed([*SNAKEMAKE, "-d", Path(folder, place), *options], folder)
+
+        run("first")
+        show("from empty results", statistics.median(run(f"again-{n}") for n in range(3)))
+        show("nothing to do", statistics.median(run("first") for _ in range(3)))
+        show("1,000 splits", run("more", "--config", "splits=1000"))
 
 
 def command_line(only=""):
-    heading("The command line", "rows", "action", "time", "peer", "ratio")
-    occamtree, script = BIN / "occamtree", "pandas and scikit-learn"
+    heading(
+        "Commands beside a script of pandas and scikit-learn",
+        "command",
+        "1,000 rows",
+        "100,000 rows",
+    )
+    fit = [BIN / "occamtree", "fit", "data.csv", "--target", "y", "-o", "m.json", "--jobs", "1"]
+    actions = {
+        "fit": (fit, FIT),
+        "fit --learner c45": ([*fit, "--learner", "c45"], FIT),
+        "predict": ([BIN / "occamtree", "predict", "m.json", "data.csv"], PREDICT),
+    }
+    cells = {action: [] for action in actions}
     with TemporaryDirectory() as folder:
-        path = Path(folder, "data.csv")
-        for rows in 1_000, 100_000, 1_000_000:
-            data = classes(rows).split()[0]
-            pd.DataFrame(data.X.round(5)).add_prefix("x").assign(y=data.y).to_csv(path, index=False)
-            ours, theirs = (
-                seconds(lambda: read_table(path), 2),
-                seconds(lambda: pd.read_csv(path), 2),
-            )
-            row(
-                f"{rows:,}",
-                "read_table",
-                duration(ours),
-                "pandas.read_csv",
-                f"**{theirs / ours:.2f}x**",
-            )
-            fit = [occamtree, "fit", path, "--target", "y", "-o", "m.json", "--jobs", "1"]
-            actions = {
-                "fit": (fit, FIT),
-                "fit --learner c45": ([*fit, "--learner", "c45"], FIT),
-                "predict": ([occamtree, "predict", "m.json", path], PREDICT),
-            }
+        for rows in 1_000, 100_000:
+            write_numbers(Path(folder, "data.csv"), rows)
             for action, (command, peer) in actions.items():
-                if rows < 1_000_000:
-                    ours = min(timed(command, folder) for _ in range(2))
-                    theirs = timed([sys.executable, "-c", peer], folder)
-                    row(f"{rows:,}", action, duration(ours), script, f"**{theirs / ours:.2f}x**")
+                ours, theirs = (
+                    min(timed(each, folder) for _ in range(3))
+                    for each in (command, [sys.executable, "-c", peer])
+                )
+                cells[action].append(f"**{theirs / ours:.1f}x** ({duration(ours)})")
+    for action, own in cells.items():
+        row(f"`{action}`", *own)

@@ -71,12 +71,6 @@ def few_values(data, _):
     data.X = np.clip(data.X.round(), -2, 2)
 
 
-def sorted_and_constant(data, _):
-    order = data.X[:, 0].argsort()
-    data.X, data.y = data.X[order], data.y[order]
-    data.X[:, 10:15], data.X[:, 15:] = 1.0, np.sort(data.X[:, 15:], axis=0)
-
-
 def many_levels(data, random):
     data.X = pd.DataFrame(data.X).add_prefix("x")
     for name in data.X.columns[:5]:
@@ -91,11 +85,6 @@ def weighted(data, random):
     data.weights = random.uniform(0.5, 2, len(data.y))
 
 
-def checkerboard():
-    X = np.random.default_rng(1).random((360_000, 6))
-    return Data(X, ((X[:, :2] * 7).astype(int).sum(axis=1) + (X[:, 2] > 0.9)) % 3)
-
-
 def counts():
     random = np.random.default_rng(2)
     X = random.poisson(random.uniform(0.05, 30, 80), (60_000, 80)).astype(float)
@@ -108,20 +97,17 @@ def counts():
 
 
 INPUTS = {
-    **{name: partial(real, name) for name in ("pima", "hypothyroid", "letter", "adult")},
-    **{f"{rows:,} x 20": partial(classes, rows) for rows in (1_000, 20_000, 100_000, 1_000_000)},
-    **{f"{rows:,} x 20, regression": partial(numbers, rows) for rows in (100_000, 1_000_000)},
-    "1,000 columns": partial(classes, 10_000, 1_000),
+    **{name: partial(real, name) for name in ("hypothyroid", "letter", "adult", "abalone")},
+    **{f"{rows:,} x 20": partial(classes, rows) for rows in (1_000, 100_000, 1_000_000)},
+    "100,000 x 20, regression": partial(numbers, 100_000),
+    "200,000 x 10, regression": lambda: Data(
+        *make_regression(240_000, 10, noise=5, random_state=3)
+    ),
+    "10,000 x 1,000": partial(classes, 10_000, 1_000),
     "100 classes": partial(classes, 20_000, n_classes=100),
     "5 distinct values": partial(changed, few_values),
-    "sorted and constant": partial(changed, sorted_and_constant),
+    "counts, 50,000 x 80": counts,
     "1,000 levels": partial(changed, many_levels),
     "20% missing": partial(changed, gaps),
     "sample weights": partial(changed, weighted),
-}
-NOT_TUNED_TO = {
-    "checkerboard, 300,000 x 6": checkerboard,
-    "counts, 50,000 x 80": counts,
-    "linear, 200,000 x 10": lambda: Data(*make_regression(240_000, 10, noise=5, random_state=3)),
-    "abalone": partial(real, "abalone"),
 }

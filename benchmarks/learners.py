@@ -36,7 +36,7 @@ def estimator(model, train, test):
     return Result(time, memory, nodes, score(test, model.predict(test.X)))
 
 
-def ydf_cart(least, train, test):
+def ydf_cart(train, test):
     import ydf
 
     ydf.verbose(0)
@@ -46,7 +46,7 @@ def ydf_cart(least, train, test):
         task=ydf.Task.REGRESSION if train.y.dtype.kind == "f" else ydf.Task.CLASSIFICATION,
         weights=None if train.weights is None else "weight",
         max_depth=-1,
-        min_examples=least,
+        min_examples=1,
         validation_ratio=0.0,
         num_threads=1,
     )
@@ -62,18 +62,7 @@ def ydf_cart(least, train, test):
     return Result(time, memory, model.num_nodes(), score(test, predicted))
 
 
-def c50(train, test):
-    from c50py import C5Classifier
-
-    model = C5Classifier()
-    time, memory = _timed(lambda: model.fit(train.X, train.y), train)
-    nodes = [model.tree_]
-    for node in nodes:
-        nodes += [] if node.is_leaf else node.children.values()
-    return Result(time, memory, len(nodes), score(test, model.predict(test.X)))
-
-
-def j48(name, train, test):
+def j48(train, test):
     """By Weka's own build time, which leaves out starting Java and reading the file."""
     with TemporaryDirectory() as folder:
         labels = pd.CategoricalDtype(np.union1d(train.y, test.y))
@@ -83,7 +72,7 @@ def j48(name, train, test):
             )
             for at, each in enumerate((train, test))
         ]
-        output = weka.run(name, "-t", files[0], "-T", files[1])
+        output = weka.run("J48", "-t", files[0], "-T", files[1])
     return Result(
         weka.figure(output, "Time taken to build model"),
         np.nan,

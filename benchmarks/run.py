@@ -9,17 +9,19 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the code that runs Weka
 
-from commands import command_line, pipeline
+from binned import binned
+from commands import command_line, first_use, pipeline
 from defaults import growth, probabilities
-from fitting import fresh, growing, pruning, scaling
+from fitting import growing, pruning, scaling
 from quality import conditional_speed, occam_speed, quality, real_tables
-from using import using
+from reading import reading
+from using import predicting, using
 
 SECTIONS = {
     each.__name__: each
     for each in (
+        binned,
         growing,
-        fresh,
         pruning,
         scaling,
         growth,
@@ -28,7 +30,10 @@ SECTIONS = {
         real_tables,
         occam_speed,
         conditional_speed,
+        predicting,
         using,
+        reading,
+        first_use,
         pipeline,
         command_line,
     )

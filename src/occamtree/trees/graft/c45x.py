@@ -11,7 +11,13 @@ import numpy as np
 from occamtree.data.table import Table
 from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
-from occamtree.trees.graft.evidence import Evidence, best_region, most_gain, set_checkpoints, support
+from occamtree.trees.graft.evidence import (
+    Evidence,
+    best_region,
+    most_gain,
+    set_checkpoints,
+    support,
+)
 from occamtree.trees.graft.regions import Regions, regions_of
 from occamtree.trees.grow.columns import columns_of
 from occamtree.trees.grow.partition import Slices, Stack, descend, halve, is_constant

@@ -94,7 +94,13 @@ def offer_grafts(
         column = scratch.column[:size]
         sort_entries(column, scratch.spare, scratch.buckets)
         evidence = Evidence(
-            column, scratch.weights, scratch.class_counts, scratch.no_checkpoints, 3, most_weight, np.inf
+            column,
+            scratch.weights,
+            scratch.class_counts,
+            scratch.no_checkpoints,
+            3,
+            most_weight,
+            np.inf,
         )
         if discrete:
             count = _offer_levels(evidence, attribute, needed, scratch.offers, count)
