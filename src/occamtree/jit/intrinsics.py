@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-AHEAD = 12  # how many turns early a loop should `prefetch`
+AHEAD = 24  # how many turns early a loop should `prefetch`
 
 # The compiler calls `math.log2` ahead of time, even where a branch would have skipped it.
 log2: Any = numba.types.ExternalFunction("log2", numba.float64(numba.float64))

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from occamtree.jit import routine
+from occamtree.jit import inline, routine
 from occamtree.trees.tree import clear
+
+_FEW_KEYS = 100  # comparing all their pairs has no branches, and so is faster
 
 
 @routine
@@ -20,6 +22,20 @@ def sort_together(keys: np.ndarray, items: np.ndarray) -> None:
                 keys[at], items[at] = keys[at - gap], items[at - gap]
                 at -= gap
             keys[at], items[at] = key, item
+
+
+@inline
+def order_by(keys: np.ndarray, order: np.ndarray) -> None:
+    """The positions of the keys, from the least; the first on a tie. It may reorder the keys."""
+    for i in range(len(keys)):
+        place = i
+        if len(keys) <= _FEW_KEYS:
+            place = 0
+            for other in range(len(keys)):
+                place += (keys[other] < keys[i]) | ((keys[other] == keys[i]) & (other < i))
+        order[place] = i
+    if len(keys) > _FEW_KEYS:
+        sort_together(keys, order)
 
 
 @routine

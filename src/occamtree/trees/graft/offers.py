@@ -20,7 +20,7 @@ from occamtree.trees.presort import (
     row_of,
     value_at,
 )
-from occamtree.trees.sorting import sort_entries, sort_together
+from occamtree.trees.sorting import order_by, sort_entries
 from occamtree.trees.tree import TOLERANCE, Tree, class_of
 
 NEARBY = np.dtype(
@@ -214,8 +214,8 @@ def _next_rank(rows: np.ndarray, ranks: np.ndarray, edge: int, side: int) -> int
 def _keep_best(scratch: Scratch, count: int, leaf: int, own: int, grafts: np.ndarray) -> int:
     """Order the offers; those of the leaf's own class matter only above one of another."""
     for i in range(count):
-        scratch.keys[i], scratch.order[i] = np.rint(scratch.offers[i].support * 2.0**40), i
-    sort_together(scratch.keys[:count], scratch.order[:count])
+        scratch.keys[i] = np.rint(scratch.offers[i].support * 2.0**40)
+    order_by(scratch.keys[:count], scratch.order[:count])
     dropped = 0
     while dropped < count and scratch.offers[scratch.order[dropped]].label == own:
         dropped += 1

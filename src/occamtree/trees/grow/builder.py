@@ -52,7 +52,7 @@ def grow(
             columns = columns_of(table, params.share_missing, each)
         else:
             columns = of_rows(whole, weights > 0)
-        grower = _Grower(table, sizes, params, columns.ranking, columns.present)
+        grower = _Grower(table, sizes, params, columns.ranking, columns.present, columns.shares)
         return grower, Stack.of(table, weights, columns)
 
     sizes = np.empty(0) if table.sizes is None else table.sizes / np.where(weights, weights, 1)
@@ -74,10 +74,12 @@ def load_grower(table: Table, binary: bool) -> None:
     """Load or compile the kernel that will grow a tree on this table, by giving it no work."""
     table, no_sizes = table.take(np.arange(1)), np.empty(0)
     entries, places = np.empty((0, 1), np.int64), np.empty(0, np.int64)
-    columns = Columns(blank_ranking(table), entries, no_bins(), places, np.empty((0, 0), bool))
+    columns = Columns(
+        blank_ranking(table), entries, no_bins(), places, np.empty((0, 0), bool), False
+    )
     stack = replace(Stack.of(table, np.ones(1), columns), height=0)
     params = GrowthParams(ENTROPY, False, 1.0, False, binary=binary)
-    _Grower(table, no_sizes, params, columns.ranking, columns.present).piece(stack)
+    _Grower(table, no_sizes, params, columns.ranking, columns.present, columns.shares).piece(stack)
 
 
 @dataclass
@@ -87,6 +89,7 @@ class _Grower:
     params: GrowthParams
     ranking: Ranking
     present: np.ndarray
+    shares: bool
     pool: ThreadPoolExecutor | None = None
     share_from: int = sys.maxsize
     stopped: bool = False
@@ -149,7 +152,7 @@ class _Grower:
             np.empty(self.n_classes),
             cut_scratch(n_rows, self.n_classes),
             level_scratch(self.most_levels, self.n_classes),
-            new_histogram(bins),
+            new_histogram(bins, self.shares),
         )
         by_row = np.empty(n_rows), np.empty(len(self.targets))
         classes = np.zeros(self.n_classes, np.uint32)

@@ -16,6 +16,7 @@ class Columns(NamedTuple):
     bins: Bins
     places: np.ndarray  # by attribute: its position in `entries`, or ~ its position in `bins`
     present: np.ndarray  # by attribute and rank, whether a row is left; empty if all rows are
+    shares: bool  # some rows may go down several branches
 
 
 def columns_of(table: Table, shares: bool, each: Mapper = map, binning: bool = True) -> Columns:
@@ -28,7 +29,7 @@ def columns_of(table: Table, shares: bool, each: Mapper = map, binning: bool = T
     room = n_rows + (min(3 * int(missing.sum(0).max()), n_rows) if missing.any() else 0)
     del missing
     entries = sort_columns(table, ranking, others, room, each)
-    return Columns(ranking, entries, bins, places, np.empty((0, 0), bool))
+    return Columns(ranking, entries, bins, places, np.empty((0, 0), bool), room > n_rows)
 
 
 def of_rows(columns: Columns, kept: np.ndarray) -> Columns:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import WORK_PER_CALL, Record, inline, int64, kernel
+from occamtree.jit import WORK_PER_CALL, inline, int64, kernel
 from occamtree.trees.grow.criteria import SQUARED_ERROR, NodeStats
 from occamtree.trees.grow.cuts import count_two_classes
 from occamtree.trees.grow.histogram import fill
@@ -83,7 +83,7 @@ def grow_nodes(
             height = halved
         elif used[0] + widest > len(tree.nodes) or used[1] + widest > len(tree.subsets):
             return NEEDS_NODES, height
-        elif not _split(params, level_counts, slices, work, subset_scratch, tree, used, task):
+        elif not _split(params, level_counts, slices, work, subset_scratch, tree, used, height - 1):
             height -= 1
     return DONE, height
 
@@ -97,9 +97,10 @@ def _split(
     subset_scratch: SubsetScratch | None,
     tree: Tree,
     used: np.ndarray,
-    task: Record,
+    level: int,
 ) -> bool:
     """Describe a node and give it a test; False if it stays a leaf."""
+    task = slices.tasks[level]
     node, class_counts = tree.nodes[task.node], tree.values[task.node]
     start, end = task.start, task.end
     rows, weights = slices.rows[start:end], slices.weights[start:end]
@@ -131,7 +132,7 @@ def _split(
         work.logs,
     )
     if len(slices.bins.attributes):
-        fill(stats, rows, slices.bins, found.histogram)
+        fill(stats, slices, level, found.histogram)
     best = choose_attribute(
         params, stats, class_counts, slices, task, level_counts, found, subset_scratch
     )

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.jit import Record, inline, routine
+from occamtree.jit import Record, inline
+from occamtree.jit.intrinsics import AHEAD, prefetch
 from occamtree.trees.grow.bins import MOST_BINS, Bins
 from occamtree.trees.grow.columns import Columns
 from occamtree.trees.presort import MISSING, rank_of, row_of, unranked_entries
@@ -117,7 +118,7 @@ def descend(task: Record, node: Record, cut: int) -> None:
     task.depth += 1
 
 
-@routine
+@inline
 def halve(tree: Tree, slices: Slices, height: int, with_columns: bool) -> int:
     """Divide the top slice between two halves of its nodes. Leaves do not need the columns.
 
@@ -159,9 +160,13 @@ def _choose_sides(
         by_bin = bins.entries[bins.starts[~place] : bins.starts[~place + 1]]
         clear(by_code[: len(by_bin)])
     high_rows = missing = 0
-    for entry in entries[task.start : task.end]:
+    entries = entries[task.start : task.end]
+    for i in range(len(entries)):
+        entry = entries[i]
         row, code, side = row_of(entry), np.uint16(0), np.uint8(0)
         if place < 0:
+            ahead = row_of(entries[np.uint64(min(i + AHEAD, len(entries) - 1))])
+            prefetch(bins.codes, ahead * len(bins.attributes) + ~place)
             code = bins.codes[row, np.uint64(~place)]
             side = by_code[code]
         if side == 0:

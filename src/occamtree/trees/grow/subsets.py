@@ -9,7 +9,7 @@ from occamtree.trees.grow.criteria import NodeStats, counts_impurity
 from occamtree.trees.grow.cuts import KnownRows
 from occamtree.trees.grow.multiway import LevelStats, count_levels
 from occamtree.trees.presort import MISSING
-from occamtree.trees.sorting import sort_together
+from occamtree.trees.sorting import order_by
 from occamtree.trees.tree import TOLERANCE
 
 EXHAUSTIVE_LEVELS = 12  # with up to this many levels at a node, every division can be tried
@@ -97,8 +97,8 @@ def _best_in_order(
     for level in range(count):
         mean = levels.class_counts[level, label] / levels.weights[level]
         # Rounded, so that means which differ by rounding alone keep the order of their levels.
-        scratch.keys[level], scratch.order[level] = np.rint(mean * 2.0**40), level
-    sort_together(scratch.keys[:count], scratch.order[:count])
+        scratch.keys[level] = np.rint(mean * 2.0**40)
+    order_by(scratch.keys[:count], scratch.order[:count])
     whole, left, cut, unconstrained = _all_on_right(stats, known, scratch), 0.0, 0, -np.inf
     size = 0.0
     for position in range(count - 1):
