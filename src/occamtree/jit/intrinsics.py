@@ -10,9 +10,6 @@ from numba.extending import intrinsic
 
 AHEAD = 24  # how many turns early a loop should `prefetch`
 
-# The compiler calls `math.log2` ahead of time, even where a branch would have skipped it.
-log2: Any = numba.types.ExternalFunction("log2", numba.float64(numba.float64))
-
 _intrinsic: Callable[[Any], Any] = intrinsic
 
 

@@ -10,12 +10,12 @@ Squared error is Gini's formula on a single "class" that sums the rows' residual
 by a term that no split changes.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from occamtree.jit import inline, routine
-from occamtree.jit.intrinsics import log2
 from occamtree.trees.presort import row_of
 
 ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR = range(4)
@@ -72,7 +72,7 @@ def amount_of(stats: NodeStats, entry: int) -> float:
 def c_log_c(stats: NodeStats, c: float) -> float:
     if stats.whole:
         return stats.logs[np.uint64(np.int64(c))]
-    return c * log2(c) if c > 0 else 0.0
+    return c * math.log2(c) if c > 0 else 0.0
 
 
 @inline

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import inline, int64, routine
-from occamtree.jit.intrinsics import log2
 from occamtree.trees.grow.criteria import (
     MISCLASSIFICATION,
     SQUARED_ERROR,
@@ -96,7 +95,7 @@ def _bits_for_a_cut(column: np.ndarray) -> float:
     count = 0
     for i in range(len(column) - 1):
         count += rank_of(column[i]) != rank_of(column[i + 1])
-    return log2(float(count)) if count else -1.0
+    return math.log2(count) if count else -1.0
 
 
 @inline
@@ -118,7 +117,7 @@ def _sweep_residuals(
         left += weight
         excess += stats.residuals[row_of(column[i])] - weight * mean
         spread = left * (total - left)
-        if excess * excess > to_beat * spread and i + 1 >= first and _is_cut(column, i + 1):
+        if excess * excess > to_beat * spread and _is_cut(column, i + 1) and i + 1 >= first:
             best, cut, best_left = excess * excess / spread, i + 1, left
             to_beat = best + margin
     return best * total, cut, best_left
