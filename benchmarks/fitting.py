@@ -43,7 +43,7 @@ def growing(only=""):
             estimator, DecisionTreeClassifier() if classify else DecisionTreeRegressor(), *data
         )
         cells = [duration(cart.seconds), memory(cart), ratio(cart, rival), "", "", ""]
-        if installed("ydf") and name != "1,000 levels":  # which takes it minutes
+        if installed("ydf") and "levels" not in name:  # which take it minutes
             cells[3] = ratio(cart, apart(learners.ydf_cart, *data))
         if classify:
             c45 = apart(estimator, C45Classifier(prune=False), *data)
@@ -57,8 +57,8 @@ def pruning(only=""):
     warm_up()
     steps = 'CART, `ccp_alpha="cv"`', "`c45x`", "`atbop`"
     heading("Pruning and grafting, in fits", "input", *steps, "pruned C4.5", "Weka's J48")
-    names = "letter", "adult", "100,000 x 20", "5 distinct values", "100 classes", "1,000 levels"
-    for name, data in chosen(names, only):
+    names = ["letter", "adult", "100,000 x 20", "5 distinct values", "100 classes", "1,000 levels"]
+    for name, data in chosen([*names, "1,000 levels that decide"], only):
         cart, c45 = (apart(estimator, each(), *data) for each in (CARTClassifier, C45Classifier))
         cells = []
         for plain, model in (

@@ -77,6 +77,13 @@ def many_levels(data, random):
         data.X[name] = pd.Categorical(random.permutation(1000)[pd.qcut(data.X[name], 1000, False)])
 
 
+def deciding_levels(data, random):
+    """C4.5 tests such a column at the root."""
+    codes = random.integers(1000, size=len(data.y))
+    data.X = pd.DataFrame(data.X).add_prefix("x").assign(place=pd.Categorical(codes))
+    data.y = np.where(codes < 700, codes % 2, data.y)
+
+
 def gaps(data, random):
     data.X[random.random(data.X.shape) < 0.2] = np.nan
 
@@ -110,4 +117,5 @@ INPUTS = {
     "1,000 levels": partial(changed, many_levels),
     "20% missing": partial(changed, gaps),
     "sample weights": partial(changed, weighted),
+    "1,000 levels that decide": partial(changed, deciding_levels),
 }

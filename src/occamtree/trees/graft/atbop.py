@@ -102,7 +102,7 @@ def _pass_test(
         share = 1.0 * (node.child + node.missing == child)
     for i in range(len(rows)):
         entry, inside, beside = rows[i].entry, rows[i].inside, rows[i].beside
-        rank = regions.ranks[row_of(entry), node.attribute]
+        rank = regions.ranks[node.attribute, row_of(entry)]
         passing = share
         if rank != MISSING:
             passing = 1.0 * (node.child + branch_of(node, tree.subsets, float(rank), cut) == child)

@@ -83,10 +83,7 @@ def offer_grafts(
         most_weight = max(most_weight, row.inside + row.beside)
     count = 0
     for attribute in range(len(ranking.level_counts)):
-        span, ranks = (
-            regions.spans[regions.first_leaf[leaf], attribute],
-            regions.ranks[:, attribute],
-        )
+        span, ranks = regions.spans[regions.first_leaf[leaf], attribute], regions.ranks[attribute]
         discrete = ranking.nominal[attribute]
         size = _outside_leaf(rows, ranks, span, discrete, scratch)
         if not _is_significant(size * most_weight, size * most_weight, needed):

@@ -24,7 +24,7 @@ class Regions(NamedTuple):
     first_leaf: np.ndarray  # by node, a position in `leaves`
     leaf_counts: np.ndarray  # by node
     cuts: np.ndarray  # by node, its threshold as a rank
-    ranks: np.ndarray  # by row and attribute
+    ranks: np.ndarray  # by attribute and row
     spans: np.ndarray  # by position in `leaves`, and attribute
 
 
@@ -37,7 +37,7 @@ def regions_of(tree: Tree, sorted_columns: np.ndarray, ranking: Ranking) -> Regi
         first_leaf,
         leaf_counts,
         cuts,
-        np.empty((n_rows, n_attributes), np.int32),
+        np.empty((n_attributes, n_rows), np.int32),
         np.empty((n_leaves, n_attributes), SPAN),
     )
     _bound_by_paths(tree.nodes, parents(tree), ranking, regions)
@@ -85,10 +85,10 @@ def _bound_by_paths(
 def _span_own_rows(
     tree: Tree, sorted_columns: np.ndarray, ranking: Ranking, regions: Regions, reached: Reached
 ) -> None:
-    n_rows, n_attributes = regions.ranks.shape
+    n_attributes, n_rows = regions.ranks.shape
     for attribute in range(n_attributes):
         for entry in sorted_columns[attribute, :n_rows]:
-            regions.ranks[row_of(entry), attribute] = rank_of(entry)
+            regions.ranks[attribute, row_of(entry)] = rank_of(entry)
         for position in range(len(regions.leaves)):
             span = regions.spans[position, attribute]
             span.own_low, span.own_high = span.high, span.low
@@ -96,7 +96,7 @@ def _span_own_rows(
         for i in range(reach(tree, ranking.matrix, row, reached)):
             spans = regions.spans[regions.first_leaf[reached.nodes[i]]]
             for attribute in range(n_attributes):
-                rank, span = regions.ranks[row, attribute], spans[attribute]
+                rank, span = regions.ranks[attribute, row], spans[attribute]
                 if rank != MISSING:
                     span.own_low = min(span.own_low, rank)
                     span.own_high = max(span.own_high, rank + 1)

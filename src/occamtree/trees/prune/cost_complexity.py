@@ -108,6 +108,9 @@ def _losses_by_alpha(
     above, changes = parents(tree), np.zeros((2, len(alphas) + 1))
     first = np.searchsorted(alphas, path.leaf_from)
     past = np.append(len(alphas), first[above[1:]])
+    skipped = first == past  # never a leaf, so the climb goes straight to an ancestor that is
+    while (to_skip := skipped[above] & (above > 0)).any():
+        above[to_skip] = above[above[to_skip]]
     nodes, y = apply(tree, held.X), held.y
     while len(nodes):
         loss = losses(nodes, y)
