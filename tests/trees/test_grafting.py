@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import weka
-from support.tables import random_table, same_partition, weighted_tables
+from support.tables import random_table, same_partition, same_tree, weighted_tables
 
 from occamtree import C45Classifier, read_table
 from occamtree.data.splits import holdout
 from occamtree.learners.c45 import C45
-from occamtree.trees.graft import graft
+from occamtree.trees.graft import atbop, graft
 from occamtree.trees.route import Router, apply
 
 METHODS = st.sampled_from(["c45x", "atbop"])
@@ -95,3 +95,14 @@ def test_atbop_equals_j48graft_wherever_the_pruned_trees_agree(name, splits, tmp
         assert list(grafted.predict(X[held])) == re.findall(r"\d+:v\d+ +\d+:(v\d+)", listing)
     print(f"{name}: compared {compared} of {len(splits)}")
     assert compared >= len(splits) // 2
+
+
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_evidence_from_the_sorted_columns_gives_the_same_grafts(missing, monkeypatch):
+    table = random_table(3, 1500, 3, missing, level_counts=(-1, -1, -1, -1, 12))
+    weights = np.ones(len(table))
+    tree = C45().learn(table, weights).tree
+    gathered = graft(tree, table, weights, "atbop")
+    monkeypatch.setattr(atbop, "_WIDE", 0)
+    assert len(gathered.nodes) > len(tree.nodes)
+    assert same_tree(graft(tree, table, weights, "atbop"), gathered)

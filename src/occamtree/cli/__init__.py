@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, which is imported only when it is used."""
 
+import atexit
 import gc
 import os
 import sys
@@ -12,6 +13,7 @@ from occamtree.errors import InputError
 
 def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(50_000)  # by default, the libraries' objects are searched again and again
+    atexit.register(gc.freeze)  # and once more at the end
     parser = make_parser()
     args, rest = parser.parse_known_args(arguments)
     if rest and args.command not in ("run", "study"):

@@ -17,6 +17,8 @@ from occamtree.trees.presort import MISSING, Ranking, presort, row_of, unranked_
 from occamtree.trees.route import share_of
 from occamtree.trees.tree import LEAF, SHARED, Tree, branch_of
 
+# Under a test with this many branches, evidence is so plentiful that the sorted columns are kept.
+_WIDE = 50
 _FRAME = np.dtype([("node", "i8"), ("start", "i8"), ("end", "i8"), ("visited", "i8")])
 
 
@@ -29,8 +31,9 @@ class Descent(NamedTuple):
 def atbop_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
     sorted_columns, ranking = presort(table)
     regions = regions_of(tree, sorted_columns, ranking)
-    del sorted_columns
-    scratch = offer_scratch(table, tree)
+    if tree.nodes["arity"].max() < _WIDE:
+        sorted_columns = np.empty((0, 0), np.int64)
+    scratch = offer_scratch(table, tree, sorted_columns)
     room, count = 8, -1  # buffers are this multiple of the rows and leaves, and grow on demand
     while count < 0:
         descent = Descent(

@@ -38,15 +38,16 @@ class Scratch(NamedTuple):
     keys: np.ndarray  # by offer
     order: np.ndarray
     has_level: np.ndarray
-    weights: np.ndarray  # by row
+    weights: np.ndarray  # by row; 0 outside the leaf's evidence
     column: np.ndarray
     spare: np.ndarray
     buckets: np.ndarray
     class_counts: np.ndarray
     no_checkpoints: np.ndarray
+    sorted_columns: np.ndarray  # of the whole table, if they are kept
 
 
-def offer_scratch(table: Table, tree: Tree) -> Scratch:
+def offer_scratch(table: Table, tree: Tree, sorted_columns: np.ndarray) -> Scratch:
     levels, n_rows, n_classes = table.schema.level_counts, len(table), tree.values.shape[1]
     most = int(np.maximum(levels, 2).sum())
     return Scratch(
@@ -54,12 +55,13 @@ def offer_scratch(table: Table, tree: Tree) -> Scratch:
         np.empty(most),
         np.empty(most, np.int64),
         np.zeros(levels.max(initial=0), bool),
-        np.empty(n_rows),
+        np.zeros(n_rows),
         np.empty(n_rows, np.int64),
         np.empty(n_rows, np.int64),
         np.empty(n_rows + 2, np.int64),
         np.empty(n_classes),
         np.empty((0, n_classes)),
+        sorted_columns,
     )
 
 
@@ -85,11 +87,15 @@ def offer_grafts(
     for attribute in range(len(ranking.level_counts)):
         span, ranks = regions.spans[regions.first_leaf[leaf], attribute], regions.ranks[attribute]
         discrete = ranking.nominal[attribute]
-        size = _outside_leaf(rows, ranks, span, discrete, scratch)
+        size = -1 if discrete else _outside_in_order(attribute, span, len(rows), scratch)
+        in_order = size >= 0
+        if not in_order:
+            size = _outside_leaf(rows, ranks, span, discrete, scratch)
         if not _is_significant(size * most_weight, size * most_weight, needed):
             continue
         column = scratch.column[:size]
-        sort_entries(column, scratch.spare, scratch.buckets)
+        if not in_order:
+            sort_entries(column, scratch.spare, scratch.buckets)
         evidence = Evidence(
             column,
             scratch.weights,
@@ -105,7 +111,27 @@ def offer_grafts(
             count = _offer_sides(
                 ranking, evidence, rows, ranks, span, attribute, needed, scratch.offers, count
             )
+    for row in rows:
+        scratch.weights[row_of(row.entry)] = 0.0
     return _keep_best(scratch, count, leaf, class_of(tree, leaf), grafts)
+
+
+@inline
+def _outside_in_order(attribute: int, span: Record, n_rows: int, scratch: Scratch) -> int:
+    """Pick what `_outside_leaf` gathers from the sorted column; -1 if that would take longer."""
+    if len(scratch.sorted_columns) == 0:
+        return -1
+    column = scratch.sorted_columns[attribute]
+    below = column[count_below(column, span.low) : count_below(column, span.own_low)]
+    start = count_below(column, max(span.own_low, span.own_high))
+    above, size = column[start : count_below(column, span.high)], 0
+    if len(below) + len(above) > 2 * n_rows:
+        return -1
+    for part in below, above:
+        for entry in part:
+            scratch.column[size] = entry
+            size += scratch.weights[row_of(entry)] > 0
+    return size
 
 
 @routine
