@@ -1,6 +1,7 @@
 """Run the benchmarks and print Markdown tables.
 
 python benchmarks/run.py                     everything
+python benchmarks/run.py speed               the sections behind docs/performance.md
 python benchmarks/run.py growing letter      one section, on inputs whose name has a word
 """
 
@@ -39,5 +40,7 @@ SECTIONS = {
     )
 }
 
-for section in sys.argv[1:2] or SECTIONS:
+SPEED = [name for name in SECTIONS if name not in ("probabilities", "quality", "real_tables")]
+
+for section in SPEED if sys.argv[1:] == ["speed"] else sys.argv[1:2] or SECTIONS:
     SECTIONS[section](*sys.argv[2:])

@@ -139,3 +139,17 @@ model.fit(X, y)  # takes many minutes
 def test_all_cores_are_those_that_joblib_counts(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     assert thread_count(-1, 10**6) == joblib.cpu_count() == 1
+
+
+@pytest.mark.slow
+def test_the_warm_up_leaves_a_first_fit_only_the_grower_to_compile(tmp_path):
+    cache, file = tmp_path / "cache", tmp_path / "flowers.csv"
+    file.write_text(flowers())
+    python("-m", "occamtree.cli.warm_up", NUMBA_CACHE_DIR=str(cache))
+    before = set(cache.rglob("*.nbc"))
+    fit = python(
+        "-m", "occamtree", "fit", str(file), "--target", "species", NUMBA_CACHE_DIR=str(cache)
+    )
+    assert "Iris-setosa" in fit.stdout
+    (compiled,) = set(cache.rglob("*.nbc")) - before
+    assert "grow_nodes" in compiled.name

@@ -82,6 +82,7 @@ def test_each_gives_its_figures(first_run):
     assert "depths:depth" in {row["measure"] for row in read_csv(first_run.results / "occam.csv")}
 
 
+@pytest.mark.slow
 def test_an_edit_to_each_reruns_just_what_depends_on_it(lab):
     assert lab.run().jobs == set()
     edit(lab.path / "lab/constants.py", "return 1", "return 10")

@@ -67,6 +67,7 @@ def test_an_edit_to_a_large_file_is_noticed_though_its_size_and_time_are_the_sam
     assert empty.means()["large", "c45", "test_error"] > before["large", "c45", "test_error"]
 
 
+@pytest.mark.slow
 def test_studies_in_one_folder_keep_apart_even_when_started_together(empty):
     for name, text in ("a", flowers()), ("b", flowers().replace("versicolor", "setosa")):
         (empty.path / name).mkdir()

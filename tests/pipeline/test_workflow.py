@@ -44,6 +44,7 @@ def snapshot(folder):
     return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in paths}
 
 
+@pytest.mark.slow
 def test_a_dry_run_changes_nothing_and_no_study_touches_anothers_files(finished, small):
     shutil.copytree(finished.results, finished.path / "results/old")
     finished.run(seed=1)

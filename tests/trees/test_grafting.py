@@ -17,8 +17,7 @@ METHODS = st.sampled_from(["c45x", "atbop"])
 
 
 def frequencies(tree, X):
-    router = Router(tree)
-    return router.mix(X, router.frequencies)[0]
+    return Router(tree).mix(X)[0]
 
 
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())

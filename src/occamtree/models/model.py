@@ -99,10 +99,11 @@ class Model(Predictor):
         return (self.probabilities(cells) @ self.costs).argmin(axis=1)
 
     def probabilities(self, cells: np.ndarray) -> np.ndarray:
-        found, shared = self.router.mix(cells, self.node_probabilities)
+        smoothed = self.node_probabilities if self.parameters.get("smoothing") else None
+        found, shared = self.router.mix(cells, smoothed)
         if len(shared):
             found[shared] = found[shared].clip(max=1)
-            if self.parameters.get("smoothing"):
+            if smoothed is not None:
                 found[shared] = led_by(found[shared], self.router.classes(cells[shared]))
         return found
 

@@ -60,22 +60,25 @@ class Router:
         """Whether each row meets a test that shares it among the branches."""
         return self._descend(X, False)[0] == len(self.tree.nodes)
 
-    def mix(self, X: np.ndarray, by_node: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def mix(
+        self, X: np.ndarray, by_node: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """For each row, the values of the leaves that it reaches, averaged by its share in each.
 
-        Also returns the rows that reach more than one leaf.
+        By default the values are the `frequencies`. Also returns the rows that are shared.
         """
-        leaves, shared = self._descend(X, False)
-        values = by_node.take(leaves, axis=0, mode="clip")
+        (leaves, shared), tree, plain = self._descend(X, False), self.tree, by_node is None
+        values = (self.frequencies if by_node is None else by_node).take(leaves, 0, mode="clip")
         if len(shared):
-            _add_up(self.tree, as_matrix(X), by_node, shared, reached_scratch(self.tree), values)
+            amounts = tree.values if by_node is None else by_node
+            _add_up(tree, as_matrix(X), amounts, plain, shared, reached_scratch(tree), values)
         return values, shared
 
     def classes(self, X: np.ndarray) -> np.ndarray:
         leaves, shared = self._descend(X, False)
         labels = self.majorities.take(leaves, mode="clip")
         if len(shared):
-            values = self.mix(X[shared], self.frequencies)[0]
+            values = self.mix(X[shared])[0]
             labels[shared] = np.argmax(values >= values.max(1, keepdims=True) - TOLERANCE, axis=1)
         return labels
 
@@ -226,12 +229,19 @@ def _add_up(
     tree: Tree,
     matrix: Matrix,
     by_node: np.ndarray,
+    as_shares: bool,
     rows: np.ndarray,
     reached: Reached,
     values: np.ndarray,
 ) -> None:
+    """With `as_shares`, the values are class weights, and are divided by the leaf's weight."""
     for row in rows:
         clear(values[row])
         for i in range(reach(tree, matrix, row, reached)):
-            for column in range(values.shape[1]):
-                values[row, column] += reached.shares[i] * by_node[reached.nodes[i], column]
+            leaf, share = reached.nodes[i], reached.shares[i]
+            total = tree.nodes[leaf].weight if as_shares else 1.0
+            if total > 0:
+                for column in range(values.shape[1]):
+                    values[row, column] += share * by_node[leaf, column] / total
+            else:
+                values[row, tree.nodes[leaf].label] += share

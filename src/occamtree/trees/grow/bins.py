@@ -12,6 +12,7 @@ from occamtree.trees.presort import BLOCK_ROWS, LABEL_SHIFT, MISSING, RANK_SHIFT
 
 MOST_BINS = 4096  # of one column
 FEWEST_ROWS = 1000  # fewer are sorted sooner than binned
+_ROWS_PER_BIN = 16  # at least, so that the bins take little memory beside the table
 
 
 class Bins(NamedTuple):
@@ -36,7 +37,7 @@ def binned(table: Table, ranking: Ranking) -> Bins:
     (n_rows, n_attributes), n_classes = table.X.shape, len(table.schema.target.levels) or 1
     # Past this many values, sorting is faster. Regression has more small nodes, which favour it.
     most = math.isqrt(n_rows) // (1 if table.schema.target.discrete else 8)
-    most = min(most, min(MOST_BINS, n_rows) // n_classes)
+    most = min(most, min(MOST_BINS, n_rows // _ROWS_PER_BIN) // n_classes)
     if n_rows < FEWEST_ROWS or most == 0:
         return no_bins()
     found = _Distinct(
