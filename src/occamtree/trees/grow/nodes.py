@@ -77,7 +77,8 @@ def grow_nodes(
         if height > 1 and bottom.count == 1 and bottom.end - bottom.start >= share_from:
             return CAN_SHARE, height
         if task.count > 1:
-            halved = halve(tree, slices, height, task.count > 2 or task.depth < params.max_depth)
+            may_split = task.depth < params.max_depth and task.end - task.start > 2
+            halved = halve(tree, slices, height, task.count > 2 or may_split)
             if halved == 0:
                 return NEEDS_ROOM, height
             height = halved

@@ -137,7 +137,7 @@ def halve(tree: Tree, slices: Slices, height: int, with_columns: bool) -> int:
     moved = min(high_rows, known - high_rows)
     if moved == 0:
         return height
-    _divide(slices, start, end, missing, int(high_stays), with_columns and end - start > 2)
+    _divide(slices, start, end, missing, int(high_stays), with_columns)
     task.end = end - moved
     top = slices.tasks[height]
     top.start, top.end = task.end, end + missing
