@@ -10,8 +10,11 @@ if workflow.is_main_process:
     except OSError as error:
         sys.exit(f"occamtree: cannot use this folder: {error}")
 
-# Or the report would write matplotlib's list of fonts to the home folder, and take its styles.
-os.environ.setdefault("MPLCONFIGDIR", str(Path(".snakemake/matplotlib").absolute()))
+# The report needs only matplotlib's own font and style. Listing the system's fonts takes up to a
+# second, and writes to the home folder. A workflow that has this one as a module keeps its own.
+if "MPLCONFIGDIR" not in os.environ and Path(workflow.basedir) == ROOT:
+    os.environ["MPLCONFIGDIR"] = str(Path(".snakemake/matplotlib").absolute())
+    os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
 
 gc.set_threshold(50_000)  # by default, the libraries' objects are searched again and again
 exit_promptly()
