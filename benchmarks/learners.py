@@ -30,6 +30,8 @@ def score(test, predicted):
 
 def estimator(model, train, test):
     convert = Data.as_numbers if type(model).__module__.startswith("sklearn") else lambda data: data
+    few = train.part(slice(1000))
+    model.fit(convert(few).X, few.y, few.weights)  # or the libraries' pages would count as memory
     time, memory = _timed(lambda: model.fit(convert(train).X, train.y, train.weights), train)
     test = convert(test)
     nodes = model.get_n_nodes() if hasattr(model, "get_n_nodes") else model.tree_.node_count

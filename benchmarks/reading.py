@@ -27,6 +27,11 @@ def numbers(random, rows=ROWS):
     return pd.DataFrame(random.normal(size=(rows, 20)).round(5)).add_prefix("x")
 
 
+def gaps(random):
+    """As R writes them."""
+    return numbers(random).astype(object).mask(random.random((ROWS, 20)) < 0.05, "NA")
+
+
 def identifiers(random):
     return pd.DataFrame(
         {
@@ -80,6 +85,7 @@ def accents(random):
 
 FILES = {
     "numbers, 100,000 x 20": numbers,
+    "numbers with NA, 100,000 x 20": gaps,
     "numbers, 1,000 x 20": partial(numbers, rows=1_000),
     "IDs and time stamps, 100,000 x 7": identifiers,
     "prose, 20,000 x 2": prose,

@@ -94,9 +94,23 @@ def test_dates_are_right_or_refused_as_ambiguous(scratch, days, form):
     soup(*',,;\n\n\r" \t10.-%$(e?x', "NA", "1,2\n", "2024-01-31", "1/2/2024", "inf", "True"),
 )
 def test_the_quick_cast_changes_no_result(scratch, start, text):
-    quick = outcome(scratch / "table.csv", start + text)
+    assert_same_without_quick_cast(scratch / "table.csv", start + text)
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.sampled_from([*"-20 007 2.0 1e3 1.234 ? NA NaN - . x".split(), "", " na"])),
+    st.sampled_from([[], ["NA"], ["-20"]]),
+)
+def test_the_quick_cast_notes_the_same_placeholders(scratch, cells, missing_values):
+    text = "a,b\n" + "".join(f"{cell},x\n" for cell in ["1", *cells])
+    assert_same_without_quick_cast(scratch / "table.csv", text, missing_values=missing_values)
+
+
+def assert_same_without_quick_cast(path, text, **options):
+    quick = outcome(path, text, **options)
     with patch.object(typing_step, "plain_numbers", return_value=None):
-        careful = outcome(scratch / "table.csv", start + text)
+        careful = outcome(path, text, **options)
     if isinstance(careful, str):
         assert quick == careful
     else:

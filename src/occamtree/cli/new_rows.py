@@ -40,10 +40,12 @@ def read_rows(
     kinds = {each.name: _OPTION_FOR[each.kind] for each in [*further, *own]}
     options = {kind: [name for name in kinds if kinds[name] == kind] for kind in kinds.values()}
     frame = _read(args, model, only=list(kinds) or None, **options)
-    say(*frame.attrs.get("notes", []))
-    frame = frame[[find_column(each.name, list(frame)) for each in [*own, *further]]]
+    say(*frame.attrs.pop("notes"))
+    spellings = frame.attrs.pop("spellings", {})
+    names = list(frame)
+    frame = frame[[find_column(each.name, names) for each in [*own, *further]]]
     for place, name in zip(places, frame, strict=False):
-        if frame.attrs.get("spellings", {}).get(name, {}).get("unit") == "%":
+        if spellings.get(name, {}).get("unit") == "%":
             _check_percentages(model, place)
     cells = cells_of(own, frame.iloc[:, : len(own)])
     if len(own) == len(every):

@@ -29,6 +29,8 @@ def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
         return tuple(Attribute(str(name)) for name in frame), frame.to_numpy()
     X = np.empty(frame.shape, order="F")
     attributes = []
+    if frame.attrs:  # each column would get a deep copy of them
+        frame = pd.DataFrame(frame, copy=False)
     for position, (name, column) in enumerate(frame.items()):
         attribute, X[:, position] = encode_column(str(name), column)
         attributes.append(attribute)

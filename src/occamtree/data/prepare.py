@@ -66,7 +66,8 @@ def prepare(
     roles = {name_key(name) for name in (group, weight, time) if name}
     unread = [name for name in ignore if name_key(name) not in roles]
     frame = _read(path, unread, encoding=file_encoding, **reading)
-    notes, spellings = list(frame.attrs["notes"]), frame.attrs.get("spellings", {})
+    # Taken off the frame, since pandas would copy them at every step.
+    notes, spellings = frame.attrs.pop("notes"), frame.attrs.pop("spellings", {})
     try:
         target = _target_name(frame, target)
         group, weight, time = (name and find_column(name, frame) for name in (group, weight, time))

@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from occamtree.data.read.columns import select
 from occamtree.data.read.dates import UNIT
-from occamtree.data.read.infer import Values, from_text
+from occamtree.data.read.infer import Values, from_text, missing_notes
 from occamtree.data.read.numbers import narrowed, plain_numbers
 from occamtree.data.read.options import Options
+from occamtree.data.read.patterns import ALWAYS_MISSING
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.text_column import TextColumn
 from occamtree.data.read.times import TIME_OF_DAY
@@ -54,8 +55,12 @@ def _typed(
     notes: list[str] = []
     read_as: dict[str, str] = {}
     values = _stored_values(column)
-    if column.kind in (None, "continuous") and pa.types.is_string(column.cells.type):
-        values = plain_numbers(column.cells, column.decimal or options.decimal)
+    may_be_plain = column.kind in (None, "continuous") and pa.types.is_string(column.cells.type)
+    if may_be_plain and (plain := plain_numbers(column.cells, column.decimal or options.decimal)):
+        values, placeholders = plain
+        notes = missing_notes(
+            column.name, placeholders - {*ALWAYS_MISSING, *options.missing_values}
+        )
     if values is None:
         cells = TextColumn(column.name, _as_text(column, table.place), table.locate)
         values = from_text(cells, column, table, options)

@@ -1,5 +1,6 @@
 """Decide whether a column of text holds numbers, dates, times or categories."""
 
+from collections.abc import Collection
 from functools import cache, partial
 from typing import TypeAlias
 
@@ -51,11 +52,12 @@ def from_text(cells: TextColumn, column: Column, table: RawTable, options: Optio
                     "list it under missing values if it means unknown."
                 )
         values = found_levels(cells, missing, merge=True, place=table.place)
-    if (missing & ~blank).any():
-        cells.notes.append(
-            f"In {cells.name!r}, read {listed(cells.spellings(missing & ~blank))} as missing."
-        )
+    cells.notes += missing_notes(cells.name, cells.spellings(missing & ~blank))
     return values
+
+
+def missing_notes(name: str, spellings: Collection[str]) -> list[str]:
+    return [f"In {name!r}, read {listed(sorted(spellings))} as missing."] if spellings else []
 
 
 def _numbers_or_dates(

@@ -23,6 +23,7 @@ from occamtree.data.read.raw import RawTable
 from occamtree.data.read.text_column import TextColumn, as_mask, matches
 
 _PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
+_PLACEHOLDERS = pa.array(sorted(PLACEHOLDERS))
 _EXACT = 2**53  # floats hold every whole number up to this
 _EVIDENCE_ROWS = 200
 _QUICK_ROWS = 32
@@ -49,20 +50,28 @@ def plain_kind(texts: Iterable[str | None], decimal: str | None) -> pa.DataType 
     return None if decimal is None and all(map(AMBIGUOUS.fullmatch, fractions)) else pa.float64()
 
 
-def plain_numbers(cells: pa.ChunkedArray, decimal: str | None) -> np.ndarray | None:
-    """A quick cast for a column of plain numbers; None if it needs `Numbers`."""
-    if (kind := plain_kind(cells[:_QUICK_ROWS].to_pylist(), decimal)) is None:
+def plain_numbers(
+    cells: pa.ChunkedArray, decimal: str | None
+) -> tuple[np.ndarray, set[str]] | None:
+    """A column of plain numbers, and the placeholders in it; None if it needs `Numbers`."""
+    first = filter(None, cells[:_QUICK_ROWS].to_pylist())
+    kind = plain_kind((text for text in first if text.strip().lower() not in PLACEHOLDERS), decimal)
+    if kind is None:
         return None
-    fractions = kind == pa.float64()
+    if (values := _cast(cells, kind)) is not None:
+        return values, set()
+    cells = pc.ascii_trim_whitespace(cells)
+    missing = pc.is_in(pc.ascii_lower(cells), _PLACEHOLDERS)
+    if (values := _cast(pc.if_else(missing, None, cells), kind)) is None:
+        return None
+    return values, set(cells.filter(missing).unique().to_pylist())
+
+
+def _cast(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray | None:
     try:
-        numbers = cells.cast(kind)
+        numbers, fractions = cells.cast(kind), kind == pa.float64()
     except pa.ArrowInvalid:
-        cells = pc.ascii_trim_whitespace(cells)
-        cells = pc.if_else(pc.is_in(cells, pa.array(ALWAYS_MISSING)), None, cells)
-        try:
-            numbers = cells.cast(kind)
-        except pa.ArrowInvalid:
-            return None
+        return None
     # The cast also accepts "nan" and "007", which need a note.
     if pc.any(pc.is_nan(numbers) if fractions else _look_like_codes(cells)).as_py():
         return None
