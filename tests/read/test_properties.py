@@ -99,7 +99,11 @@ def test_the_quick_cast_changes_no_result(scratch, start, text):
 
 @settings(max_examples=200)
 @given(
-    st.lists(st.sampled_from([*"-20 007 2.0 1e3 1.234 ? NA NaN - . x".split(), "", " na"])),
+    st.lists(
+        st.sampled_from(
+            ["-20", "007", "2.0", "1e3", "1.234", "?", "NA", "NaN", "-", ".", "x", "", " na"]
+        )
+    ),
     st.sampled_from([[], ["NA"], ["-20"]]),
 )
 def test_the_quick_cast_notes_the_same_placeholders(scratch, cells, missing_values):
