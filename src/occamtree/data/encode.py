@@ -29,9 +29,7 @@ def encode(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], np.ndarray]:
         return tuple(Attribute(str(name)) for name in frame), frame.to_numpy()
     X = np.empty(frame.shape, order="F")
     attributes = []
-    if frame.attrs:  # each column would get a deep copy of them
-        frame = pd.DataFrame(frame, copy=False)
-    for position, (name, column) in enumerate(frame.items()):
+    for position, (name, column) in enumerate(_columns(frame)):
         attribute, X[:, position] = encode_column(str(name), column)
         attributes.append(attribute)
     return tuple(attributes), X
@@ -66,7 +64,7 @@ def encode_column(name: str, column: pd.Series) -> tuple[Attribute, np.ndarray]:
 def encode_as(attributes: Sequence[Attribute], frame: pd.DataFrame) -> np.ndarray:
     """The matrix of new rows, whose columns are in the attributes' order."""
     X = np.empty(frame.shape, order="F")
-    for position, (_, column) in enumerate(frame.items()):
+    for position, (_, column) in enumerate(_columns(frame)):
         X[:, position] = _cells(attributes[position], column)
     return X
 
@@ -120,6 +118,11 @@ def as_decimals(singles: np.ndarray) -> np.ndarray:
 
 def all_doubles(frame: pd.DataFrame) -> bool:
     return all(dtype == np.float64 for dtype in frame.dtypes.to_numpy())
+
+
+def _columns(frame: pd.DataFrame) -> list[tuple[Any, pd.Series]]:
+    """Taken all at once, which is quicker, and without `attrs`, which each one would copy."""
+    return list((pd.DataFrame(frame, copy=False) if frame.attrs else frame).items())
 
 
 def _cells(attribute: Attribute, column: pd.Series) -> np.ndarray:

@@ -70,7 +70,8 @@ def matrix_for(
         X.dtype == np.float64 if isinstance(X, np.ndarray) else all_doubles(X)
     ):
         return X if isinstance(X, np.ndarray) else X.to_numpy()
-    return cells_of(attributes, pd.DataFrame(X, copy=False), to_route)
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, copy=False)
+    return cells_of(attributes, frame, to_route)
 
 
 def cells_of(
