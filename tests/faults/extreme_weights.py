@@ -9,6 +9,7 @@ from sklearn.base import clone, is_classifier
 from support.tables import random_table
 
 from occamtree import C45Classifier, CARTClassifier, CARTRegressor, load
+from occamtree.trees.grow.bins import FEWEST_ROWS
 
 MODELS = [
     C45Classifier(),
@@ -37,8 +38,11 @@ EXPONENTS = st.sampled_from([-300, -100, -20, -1, 0, 1, 10, 30, 50])
 )
 def test_a_tree_is_sound(tmp_path_factory, model, seed, exponents, missing, weight_type, smooth):
     random, classify = np.random.default_rng(seed), is_classifier(model)
-    table = random_table(seed, int(random.integers(5, 300)), 3 * classify, missing)
+    binned = random.random() < 0.2
+    n_rows = int(random.integers(5, 300)) + FEWEST_ROWS * binned
+    table = random_table(seed, n_rows, 3 * classify, missing)
     X = pd.DataFrame(table.X).astype({3: "category", 4: "category"})
+    X[0] = np.sign(X[0]) if binned else X[0]
     powers = random.uniform(min(exponents), max(exponents), len(X))
     weights = 10.0 ** (powers if smooth else random.choice(exponents, len(X)))
     model = clone(model).set_params(weight_type=weight_type).fit(X, table.y, weights.clip(0, 1e50))
