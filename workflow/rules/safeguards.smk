@@ -1,8 +1,7 @@
 import gc
-import os
 from tempfile import NamedTemporaryFile
 
-from occamtree.study.safeguards import Records, exit_promptly, lock
+from occamtree.study.safeguards import Records, exit_promptly, isolate_matplotlib, lock
 
 if workflow.is_main_process:
     try:
@@ -10,11 +9,8 @@ if workflow.is_main_process:
     except OSError as error:
         sys.exit(f"occamtree: cannot use this folder: {error}")
 
-# The report needs only matplotlib's own font and style. Listing the system's fonts takes up to a
-# second, and writes to the home folder. A workflow that has this one as a module keeps its own.
-if "MPLCONFIGDIR" not in os.environ and Path(workflow.basedir) == ROOT:
-    os.environ["MPLCONFIGDIR"] = str(Path(".snakemake/matplotlib").absolute())
-    os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
+if Path(workflow.basedir) == ROOT:  # a workflow that has this one as a module keeps its settings
+    isolate_matplotlib()
 
 gc.set_threshold(50_000)  # by default, the libraries' objects are searched again and again
 exit_promptly()

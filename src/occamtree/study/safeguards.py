@@ -1,4 +1,4 @@
-"""What Snakemake leaves open: runs that overlap, a slow exit, and results it has no record of."""
+"""What Snakemake leaves open: overlapping runs, a slow exit, fonts, and unrecorded results."""
 
 import atexit
 import gc
@@ -38,6 +38,16 @@ def exit_promptly() -> None:
 
     threading.Thread(target=cancel, daemon=True).start()
     atexit.register(gc.freeze)  # nor need it collect the libraries' objects one last time
+
+
+def isolate_matplotlib() -> None:
+    """The report needs only matplotlib's own font and style.
+
+    Listing the system's fonts would take up to a second, and write to the home folder.
+    """
+    if "MPLCONFIGDIR" not in os.environ:
+        os.environ["MPLCONFIGDIR"] = str(Path(".snakemake/matplotlib").absolute())
+        os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
 
 
 class Records:
