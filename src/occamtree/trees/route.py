@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import Record, inline, int64, kernel, routine
+from occamtree.trees.branches import EVERY_BRANCH, branch_of, share_of_missing
 from occamtree.trees.matrix import Matrix, as_matrix, cell
 from occamtree.trees.tree import (
     CUT,
     LEAF,
-    SHARED,
     SUBSET,
     TOLERANCE,
     Tree,
-    branch_of,
     classes_of,
     clear,
 )
@@ -106,14 +105,6 @@ class Router:
         return leaves, np.flatnonzero(leaves == len(self.tree.nodes)) if any_shared else leaves[:0]
 
 
-@inline
-def share_of(nodes: np.ndarray, parent: Record, child: int) -> float:
-    """The part of a row lacking the parent's attribute that goes to `child`."""
-    if parent.weight > 0:
-        return nodes[child].weight / parent.weight
-    return 0.0 if nodes[child].grafted else 1.0  # a graft on an empty leaf
-
-
 @routine
 def reach(tree: Tree, matrix: Matrix, row: int, reached: Reached) -> int:
     """List the leaves that a row reaches, and return how many they are."""
@@ -124,17 +115,15 @@ def reach(tree: Tree, matrix: Matrix, row: int, reached: Reached) -> int:
         if node.kind == LEAF:
             done += 1
             continue
-        value = cell(matrix, row, node.attribute)
-        if value == value:
-            nodes[done] = node.child + branch_of(node, tree.subsets, value, node.threshold)
-        elif node.on_missing != SHARED:
-            nodes[done] = node.child + node.missing
+        branch = branch_of(node, tree.subsets, cell(matrix, row, node.attribute))
+        if branch != EVERY_BRANCH:
+            nodes[done] = node.child + branch
         else:
             whole = shares[done]
             count -= 1
             nodes[done], shares[done] = nodes[count], shares[count]
             for child in range(node.child, node.child + node.arity):
-                share = share_of(tree.nodes, node, child)
+                share = share_of_missing(tree.nodes, node, child)
                 if share > 0:
                     nodes[count], shares[count] = child, whole * share
                     count += 1
@@ -211,10 +200,9 @@ def _descend(
 
 @inline
 def _next_node(tree: Tree, node: Record, value: float, take_heaviest: bool) -> int:
-    if value == value:
-        return node.child + branch_of(node, tree.subsets, value, node.threshold)
-    if node.on_missing != SHARED:
-        return node.child + node.missing
+    branch = branch_of(node, tree.subsets, value)
+    if branch != EVERY_BRANCH:
+        return node.child + branch
     if not take_heaviest:
         return len(tree.nodes)
     nodes, best = tree.nodes, int64(node.child)

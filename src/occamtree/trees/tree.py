@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import Record, inline, kernel
+from occamtree.jit import inline, kernel
 from occamtree.jit.intrinsics import AHEAD, prefetch
 
 TOLERANCE = 1e-9  # a later candidate must be better by more than this; weights compare likewise
@@ -92,21 +92,6 @@ def in_double(thresholds: np.ndarray) -> np.ndarray:
         halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
     last = np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
     return last.clip(max=ANY_VALUE)
-
-
-@inline
-def branch_of(node: Record, subsets: np.ndarray, value: float, threshold: float) -> int:
-    """The branch that a known value takes. Value and threshold may both be given as ranks."""
-    if node.kind == CUT:
-        return int(value > threshold)
-    if node.kind == LEVELS:
-        return int(value)
-    low, size = np.int64(node.subset), np.int64(node.subset_size)
-    while size > 1:  # a binary search without branches
-        half = size >> 1
-        low += half * (subsets[np.uint64(low + half)] <= value)
-        size -= half
-    return int(subsets[np.uint64(low)] != value)
 
 
 @inline

@@ -10,12 +10,12 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
+from occamtree.trees.branches import branch_of_known, share_of_missing
 from occamtree.trees.graft.attach import GRAFT
 from occamtree.trees.graft.offers import NEARBY, Scratch, offer_grafts, offer_scratch
 from occamtree.trees.graft.regions import Regions, regions_of
 from occamtree.trees.presort import MISSING, Ranking, presort, row_of, unranked_entries
-from occamtree.trees.route import share_of
-from occamtree.trees.tree import LEAF, SHARED, Tree, branch_of
+from occamtree.trees.tree import LEAF, Tree
 
 # Under a test with this many branches, evidence is so plentiful that the sorted columns are kept.
 _WIDE = 50
@@ -100,15 +100,15 @@ def _pass_test(
     tree: Tree, regions: Regions, parent: int, child: int, rows: np.ndarray, kept: np.ndarray
 ) -> int:
     node, count = tree.nodes[parent], 0
-    share, cut = share_of(tree.nodes, node, child), float(regions.cuts[parent])
-    if node.on_missing != SHARED:
-        share = 1.0 * (node.child + node.missing == child)
+    share, cut = share_of_missing(tree.nodes, node, child), float(regions.cuts[parent])
     for i in range(len(rows)):
         entry, inside, beside = rows[i].entry, rows[i].inside, rows[i].beside
         rank = regions.ranks[node.attribute, row_of(entry)]
         passing = share
         if rank != MISSING:
-            passing = 1.0 * (node.child + branch_of(node, tree.subsets, float(rank), cut) == child)
+            passing = 1.0 * (
+                node.child + branch_of_known(node, tree.subsets, float(rank), cut) == child
+            )
         row = kept[count]
         row.entry, row.inside = entry, inside * passing
         row.beside = beside * passing + inside * (1.0 - passing)

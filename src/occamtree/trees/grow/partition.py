@@ -13,10 +13,11 @@ import numpy as np
 from occamtree.data.table import Table
 from occamtree.jit import Record, inline
 from occamtree.jit.intrinsics import AHEAD, prefetch
+from occamtree.trees.branches import EVERY_BRANCH, branch_of_known, branch_of_missing
 from occamtree.trees.grow.bins import MOST_BINS, Bins
 from occamtree.trees.grow.columns import Columns
 from occamtree.trees.presort import MISSING, rank_of, row_of, unranked_entries
-from occamtree.trees.tree import SHARED, Tree, branch_of, clear, copy
+from occamtree.trees.tree import Tree, clear, copy
 
 TASK = np.dtype(
     [
@@ -152,7 +153,8 @@ def _choose_sides(
 ) -> tuple[int, int]:
     """Fill in `sides`. Returns how many rows go to the high half alone, and how many to both."""
     place, bins, cut = slices.places[test.attribute], slices.bins, float(task.cut)
-    if_missing = _BOTH if test.on_missing == SHARED else _LOW + (test.missing >= first_high)
+    missing_branch = branch_of_missing(test)
+    if_missing = _BOTH if missing_branch == EVERY_BRANCH else _LOW + (missing_branch >= first_high)
     entries, by_code, by_bin = slices.rows, slices.sides_by_code, bins.entries
     if place >= 0:
         entries = slices.entries[place]
@@ -172,7 +174,9 @@ def _choose_sides(
         if side == 0:
             rank, side = rank_of(entry if place >= 0 else by_bin[code]), np.uint8(if_missing)
             if rank != MISSING:
-                side = np.uint8(_LOW + (branch_of(test, subsets, float(rank), cut) >= first_high))
+                side = np.uint8(
+                    _LOW + (branch_of_known(test, subsets, float(rank), cut) >= first_high)
+                )
             by_code[code] = side
         slices.sides[row] = side
         high_rows, missing = high_rows + (side == _HIGH), missing + (side == _BOTH)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import Record, inline, int64, routine
+from occamtree.trees.branches import EVERY_BRANCH, branch_of, branch_of_missing
 from occamtree.trees.matrix import Matrix, cell
 from occamtree.trees.presort import row_of
-from occamtree.trees.tree import CUT, SHARED, Tree, branch_of
+from occamtree.trees.tree import CUT, Tree
 
 FRAME = np.dtype(
     [
@@ -89,10 +90,10 @@ def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
         counts[0], masses[0], masses[1] = _partition(walk, rows, weights, threshold)
         counts[1] = len(rows) - counts[0]
     else:
-        missing, n_unknown = (-1, n_unknown) if node.on_missing == SHARED else (node.missing, 0)
+        if branch_of_missing(node) != EVERY_BRANCH:
+            n_unknown = 0
         for i in range(len(rows)):
-            known = values[i] == values[i]
-            values[i] = branch_of(node, tree.subsets, values[i], threshold) if known else missing
+            values[i] = branch_of(node, tree.subsets, values[i])
         _counting_sort(walk, rows, weights, n_unknown, counts, masses)
     frame.unknown_start, frame.n_unknown, frame.known_weight = frame.start, n_unknown, 0.0
     for mass in masses:
