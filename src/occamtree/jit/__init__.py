@@ -43,16 +43,16 @@ def kernel(function: F) -> F:
     except RuntimeError:  # no folder for the cache can be written
         compiled = uncached
 
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: Any, **keywords: Any) -> Any:
         """A kernel raises nothing, so an error comes from its cache, before it has run."""
         try:
-            return compiled(*arguments)
+            return compiled(*arguments, **keywords)
         except _CACHE_ERRORS:
             with suppress(*_CACHE_ERRORS):
                 if not compiled.signatures:  # else it was compiled, and only saving failed
                     compiled.recompile()  # empties the damaged cache
-                return compiled(*arguments)
-        return uncached(*arguments)
+                return compiled(*arguments, **keywords)
+        return uncached(*arguments, **keywords)
 
     return cast(F, call)
 
