@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
-from support.tables import random_table, same_partition
+from support.tables import plain_model, random_table, same_partition
 
 from occamtree import CARTClassifier, blocks, blocks_text, k_complexity
 from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.lines import Lines
 from occamtree.data.table import Attribute
 from occamtree.models.from_sklearn import fit_sklearn, tree_of
-from occamtree.trees.route import Router, apply
+from occamtree.trees.route import apply
 
 
 class Fixed:
@@ -97,21 +97,21 @@ def test_a_scikit_learn_tree_keeps_its_paths_even_at_its_thresholds():
     )
     new = np.random.default_rng(0).choice(edges, (5000, 4))
     assert same_partition(apply(tree, new), fitted.apply(new))
-    assert (Router(tree).classes(new) == fitted.predict(new)).all()
+    assert (plain_model(tree, table.schema).predictions(new) == fitted.predict(new)).all()
 
 
 def test_scikit_learn_learns_from_levels_too():
     table = random_table(0, 200, 3, level_counts=(-1, 7, -1, -1, -1, 4))
     model = fit_sklearn("sklearn.tree:DecisionTreeClassifier", {}, table)
-    assert (model.outputs(table.X) == table.y).all()
-    assert (Router(model.tree).classes(table.X) == table.y).all()
+    assert (model.predictions(table.X) == table.y).all()
+    assert (plain_model(model.tree, table.schema).predictions(table.X) == table.y).all()
 
 
 def test_a_scikit_learn_regression_tree_is_converted_too():
     table = random_table(0, 200, 0)
     model = fit_sklearn("sklearn.tree:DecisionTreeRegressor", {"max_depth": 3}, table)
-    converted = Router(model.tree).mix(table.X, model.tree.values)[0][:, 0]
-    np.testing.assert_allclose(converted, model.outputs(table.X))
+    converted = plain_model(model.tree, table.schema).predictions(table.X)
+    np.testing.assert_allclose(converted, model.predictions(table.X))
 
 
 def test_a_forest_counts_the_nodes_of_all_its_trees():

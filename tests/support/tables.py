@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from occamtree.data.encode import encode, encode_column
 from occamtree.data.table import Attribute, Schema, Table
+from occamtree.models.model import Model
+from occamtree.trees.outputs import OutputRule
 from occamtree.trees.tree import CUT, LEAF, LEVELS
 
 
@@ -72,3 +74,8 @@ def same_tree(one, other):
 
 def same_partition(one, other):
     return len(set(zip(one, other, strict=True))) == len(set(one)) == len(set(other))
+
+
+def plain_model(tree, schema):
+    """A model that predicts the tree's raw frequencies, or its means."""
+    return Model(schema=schema, trees=(OutputRule(schema.target.discrete).scored(tree),))

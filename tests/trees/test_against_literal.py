@@ -13,7 +13,7 @@ def assert_all_steps_agree(table, weights, pruned):
     rows = dict(enumerate(weights))
     slow = literal.grow(table, rows)
     slow = literal.prune(table, rows, slow) if pruned else slow
-    tree = C45(prune=pruned).learn(table, weights).tree
+    tree = C45(prune=pruned).learn(table, weights).trees[0].tree
     assert nested(tree, table.schema) == literal.nested(slow, table.schema)
     grafted = graft(tree, table, weights, "c45x")
     expected = literal.nested(literal.c45x(table, rows, slow), table.schema)

@@ -5,46 +5,42 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import weka
-from support.tables import random_table, same_partition, same_tree, weighted_tables
+from support.tables import plain_model, random_table, same_partition, same_tree, weighted_tables
 
 from occamtree import C45Classifier, read_table
 from occamtree.data.splits import holdout
 from occamtree.learners.c45 import C45
 from occamtree.trees.graft import atbop, graft
-from occamtree.trees.route import Router, apply
+from occamtree.trees.route import apply
 
 METHODS = st.sampled_from(["c45x", "atbop"])
-
-
-def frequencies(tree, X):
-    return Router(tree).mix(X)[0]
 
 
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())
 def test_training_predictions_never_change(data, method, pruned):
     table, weights = data
-    tree = C45(prune=pruned).learn(table, weights).tree
+    tree = C45(prune=pruned).learn(table, weights).trees[0].tree
     grafted = graft(tree, table, weights, method)
-    assert (Router(grafted).classes(table.X) == Router(tree).classes(table.X)).all()
-    before, after = (frequencies(each, table.X) for each in (tree, grafted))
-    np.testing.assert_allclose(after, before, atol=1e-12)
+    before, after = plain_model(tree, table.schema), plain_model(grafted, table.schema)
+    assert (after.predictions(table.X) == before.predictions(table.X)).all()
+    np.testing.assert_allclose(after.expected(table.X), before.expected(table.X), atol=1e-12)
     assert same_partition(apply(grafted, table.X), apply(tree, table.X))
 
 
 @given(weighted_tables(most_rows=400), METHODS, st.booleans())
 def test_the_grafted_partition_refines_the_original(data, method, pruned):
     table, weights = data
-    tree = C45(prune=pruned).learn(table, weights).tree
+    tree = C45(prune=pruned).learn(table, weights).trees[0].tree
     grafted, new = graft(tree, table, weights, method), random_table(1, 500, missing=0.2).X
     finer = apply(grafted, new)
     assert len(set(zip(finer, apply(tree, new), strict=True))) == len(set(finer))
-    np.testing.assert_allclose(frequencies(grafted, new).sum(axis=1), 1)
+    np.testing.assert_allclose(plain_model(grafted, table.schema).expected(new).sum(axis=1), 1)
 
 
 @pytest.mark.parametrize("method", ["c45x", "atbop"])
 def test_grafting_adds_leaves_without_rows(method):
     table = random_table(3, 600, 3)
-    tree = C45().learn(table, np.ones(600)).tree
+    tree = C45().learn(table, np.ones(600)).trees[0].tree
     nodes = graft(tree, table, np.ones(600), method).nodes
     assert len(nodes) == len(tree.nodes) + 2 * nodes["grafted"].sum() > len(tree.nodes)
     assert not nodes["weight"][nodes["grafted"]].any()
@@ -100,7 +96,7 @@ def test_atbop_equals_j48graft_wherever_the_pruned_trees_agree(name, splits, tmp
 def test_evidence_from_the_sorted_columns_gives_the_same_grafts(missing, monkeypatch):
     table = random_table(3, 1500, 3, missing, level_counts=(-1, -1, -1, -1, 12))
     weights = np.ones(len(table))
-    tree = C45().learn(table, weights).tree
+    tree = C45().learn(table, weights).trees[0].tree
     gathered = graft(tree, table, weights, "atbop")
     monkeypatch.setattr(atbop, "_WIDE", 0)
     assert len(gathered.nodes) > len(tree.nodes)

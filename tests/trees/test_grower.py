@@ -45,7 +45,7 @@ def test_presorting_ranks_any_doubles_exactly(X):
 def test_threads_give_the_same_tree_byte_for_byte(learner, n_classes, missing):
     table = random_table(0, 60_000, n_classes, missing, level_counts=(-1,) * 8 + (3, 20))
     one, *others = (
-        replace(learner, n_jobs=threads).learn(table, np.ones(len(table))).tree
+        replace(learner, n_jobs=threads).learn(table, np.ones(len(table))).trees[0].tree
         for threads in (1, 2, 5)
     )
     assert len(one.nodes) > 500
@@ -116,10 +116,10 @@ def test_binned_columns_give_the_tree_of_sorted_ones(
     weights = np.random.default_rng(0).uniform(0.2, 3, len(table)) if weighted else None
     table, weights = weigh(table, weights, asdict(learner))
     assert 3 <= len(columns_of(table, False).bins.attributes) < table.X.shape[1]
-    binned = learner.learn(table, weights).tree
+    binned = learner.learn(table, weights).trees[0].tree
     monkeypatch.setattr(bins, "FEWEST_ROWS", len(table) + 1)
     assert len(binned.nodes) > 5
-    assert same_tree(binned, learner.learn(table, weights).tree)
+    assert same_tree(binned, learner.learn(table, weights).trees[0].tree)
 
 
 @pytest.mark.parametrize("shares", [False, True])

@@ -34,7 +34,7 @@ def test_rows_reach_the_leaves_of_a_literal_walk(learner, order):
     shape = {"n_classes": 3, "missing": 0.05, "level_counts": (-1, -1, 5, 158)}
     table, new = random_table(0, 1500, **shape), random_table(1, 401, **shape).X
     new[::9, 0], new[::11, 1] = np.inf, -np.inf
-    tree = learner.learn(table, np.ones(len(table))).tree
+    tree = learner.learn(table, np.ones(len(table))).trees[0].tree
     assert np.isin(tree.nodes["kind"], [SUBSET, LEVELS]).any()
     router, new = Router(tree), np.asarray(new, order=order)
     found = np.where(router.is_shared(new), None, router.apply(new))

@@ -11,8 +11,8 @@ from occamtree.complexity.conditional import Code
 from occamtree.complexity.fit import Fit
 from occamtree.complexity.measures import measure_named
 from occamtree.data.table import Table
-from occamtree.models.model import error_of, losses_of
-from occamtree.study.files import Split, read_arrays, read_json, read_splits, write_json
+from occamtree.models.scoring import baseline_losses, baseline_of, error_of, row_losses
+from occamtree.study.files import read_arrays, read_json, read_splits, write_json
 from occamtree.study.tree_archive import read_models
 
 
@@ -39,7 +39,7 @@ def run(
     models = read_models(trees, data.schema)
     arrays = (array for path in codes for array in read_arrays(path))
     for split, model, *known in zip(read_splits(splits), models, *earlier, strict=True):
-        unlabelled, losses = data.X[split.test], model.losses(data)
+        unlabelled, losses = data.X[split.test], row_losses(model.predictions(data.X), data)
         blocks = block_numbers(model.leaves(unlabelled))
         record = {
             "dataset": job["dataset"],
@@ -54,9 +54,11 @@ def run(
             "blocks": int(blocks.max()) + 1,
             "partition": "p" + hashlib.sha256(blocks.astype(np.int64).data).hexdigest()[:15],
         }
-        record["baseline_error"] = error_of(losses_of(_guess(data, split), data.take(split.test)))
+        record["baseline_error"] = error_of(
+            baseline_losses(baseline_of(data.take(split.train)), data.take(split.test))
+        )
         if code := Code(next(arrays), float(next(arrays))) if codes else None:
-            record["code_error"] = error_of(losses_of(code.outputs, data.take(split.test)))
+            record["code_error"] = error_of(row_losses(code.outputs, data.take(split.test)))
         if own:
             fit = Fit(model, data.take(split.train), unlabelled, code)
             record |= {each: fit.measure(measure) for each, measure in own.items()}
@@ -64,9 +66,3 @@ def run(
             record | {key: value for each in known for key, value in each.items() if key != "split"}
         )
     write_json(scores, records)
-
-
-def _guess(data: Table, split: Split) -> np.ndarray:
-    """The commonest class of the training rows, or their mean."""
-    y = data.y[split.train]
-    return np.asarray(np.bincount(y).argmax() if data.schema.target.discrete else y.mean())

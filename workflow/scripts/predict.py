@@ -5,7 +5,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from occamtree.complexity.nearest_block import NearestBlock
 from occamtree.data.table import Table
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.study.files import read_splits, write_json
 from occamtree.study.tree_archive import read_models
 
@@ -52,7 +52,7 @@ def predict_all(
     choices, majorities = blocks.choose(X, distances), blocks.class_counts.argmax(axis=1)
     found: Predicted = {name: (majorities[c.blocks], c.tied) for name, c in choices.items()}
     return found | {
-        "tree": (tree.outputs(X), None),
+        "tree": (tree.predictions(X), None),
         "majority": (np.full(len(X), np.bincount(training.y).argmax()), None),
         "nearest_neighbour": (training.y[_nearest_rows(training, X)], None),
     }

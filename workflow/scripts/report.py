@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from occamtree.data.table import Table
 from occamtree.export.drawing import Drawing
 from occamtree.export.saving import saved
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.study.report import figures, tables, wording
 from occamtree.study.report.curves import curves
 from occamtree.study.report.outline import votes_figures
@@ -70,7 +70,7 @@ def run(
         "grids": {name: grid for name, grid in grids.items() if grid.groups},
         "brief": tables.brief(results),
         "figures": drawn,
-        "example": example if model.tree and not advice else None,
+        "example": example if model.is_single_tree and not advice else None,
         "versions": versions,
         "config": json.dumps(results.settings, indent=1, ensure_ascii=False),
         "folder": folder,
@@ -89,7 +89,9 @@ def _write_figures(
 ) -> dict[str, str]:
     """Return their SVG by name. The figure `answer` is often one of the others."""
     makers: dict[str, Callable[[], Figure]] = {
-        "tree": Drawing(model, _MOST_NODES).figure if model.tree else partial(Figure, (0.1, 0.1)),
+        "tree": Drawing(model, _MOST_NODES).figure
+        if model.is_single_tree
+        else partial(Figure, (0.1, 0.1)),
         "scatter": partial(figures.scatter, results),
         "curves": partial(curves, results),
     }

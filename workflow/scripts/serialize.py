@@ -3,7 +3,7 @@
 from occamtree.complexity.blocks import blocks_of
 from occamtree.complexity.encodings import encoding_named
 from occamtree.data.table import Table
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.study.files import Split, read_splits, write_texts
 from occamtree.study.tree_archive import read_models
 

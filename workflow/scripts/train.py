@@ -7,7 +7,7 @@ import numpy as np
 from occamtree.data.hashing import hashed
 from occamtree.data.table import Table
 from occamtree.models.fit import fit_configured
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.study.files import Split, read_splits
 from occamtree.study.tree_archive import write_models
 

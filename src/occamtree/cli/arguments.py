@@ -9,7 +9,7 @@ from occamtree.complexity.compressors import COMPRESSORS
 from occamtree.complexity.encodings import ENCODINGS
 from occamtree.export import FORMATS
 from occamtree.learners import LEARNERS, PARAMETERS, option_of
-from occamtree.learners.base import Parameter
+from occamtree.learners.parameters import Parameter
 
 FILE_OPTIONS = [
     "names",

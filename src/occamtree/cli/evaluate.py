@@ -20,7 +20,8 @@ from occamtree.learners import PARAMETERS
 from occamtree.learners.weights import type_of
 from occamtree.models.file import load_model
 from occamtree.models.metrics import Trial, scores
-from occamtree.trees.occam.sizes import ladder
+from occamtree.models.scoring import baseline_of
+from occamtree.trees.sizes import ladder
 
 Estimate = dict[str, Any]
 
@@ -88,11 +89,9 @@ def _estimate(
     trials, weights = [], data.weights
     with progress("evaluating", len(splits)) as bar:
         for train, test in splits:
-            model, y = fit(args, data.table.take(train), weights[train]), data.table.y[train]
-            if n_classes := len(data.table.schema.target.levels):
-                baseline = np.bincount(y, weights[train], n_classes) / weights[train].sum()
-            else:
-                baseline = np.atleast_1d(np.average(y, weights=weights[train]))
+            training = data.table.take(train)
+            model = fit(args, training, weights[train])
+            baseline = baseline_of(training, weights[train])
             tested = replace(data.table.take(test), groups=splitter.units[test])
             trials.append(Trial(model, tested, weights[test], baseline))
             bar.update()
@@ -105,7 +104,7 @@ def _scores(args: Namespace, trials: list[Trial], counted: bool) -> Estimate:
         return scores(trials, counted)
     if not all(each.model.sizes for each in trials):
         raise InputError("--sizes needs the Occam tree; leave out the options of other learners")
-    largest = max(each.model.sizes.leaves[-1] for each in trials if each.model.sizes)
+    largest = max(int(each.model.sizes.table["leaves"][-1]) for each in trials if each.model.sizes)
     by_size = []
     for size in ladder(largest):
         found = scores([each._replace(model=each.model.cut(size)) for each in trials], counted)

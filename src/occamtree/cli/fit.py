@@ -64,7 +64,7 @@ def fit(args: Namespace, table: Table, weights: np.ndarray) -> Model:
     estimator, parameters = _estimator(args, table.schema.task)
     if args.costs:
         parameters["costs"] = dict(_cost(text, table.schema.target.levels) for text in args.costs)
-    warm_up(table, LEARNERS[estimator].family != "c45", parameters["n_jobs"])
+    warm_up(table, LEARNERS[estimator].is_binary, parameters["n_jobs"])
     return fit_model(estimator, parameters, table, weights)
 
 

@@ -22,11 +22,11 @@ def run(args: Namespace) -> None:
     frame, X = read_rows(args, model, copied, only_tested=True)
     parts = [
         frame.iloc[:, frame.shape[1] - len(copied) :],
-        pd.DataFrame({"prediction": model.decode(model.outputs(X))}),
+        pd.DataFrame({"prediction": model.decode(model.predictions(X))}),
     ]
     if args.probabilities:
         names = [f"probability_{level}" for level in target.levels]
-        parts.append(pd.DataFrame(model.probabilities(X), columns=names))
+        parts.append(pd.DataFrame(model.expected(X), columns=names))
     if args.explain:
         parts.append(pd.DataFrame({"leaf": model.leaves(X), "reason": reasons(model, X)}))
     write_csv(pd.concat(parts, axis=1), sys.stdout.buffer)

@@ -43,8 +43,12 @@ def size_table(model: Model) -> list[str]:
     """An Occam tree's sizes beside their cross-validated error, with its own marked."""
     assert model.sizes
     title, style = ("error (%)", ".1f") if model.schema.target.discrete else ("RMSE", ".4g")
-    leaves = [f"[{n}]" if n == model.get_n_leaves() else str(n) for n in model.sizes.leaves]
-    errors = [_figure(each if each == each else None, style) for each in model.sizes.errors]
+    leaves = [
+        f"[{n}]" if n == model.get_n_leaves() else str(n) for n in model.sizes.table["leaves"]
+    ]
+    errors = [
+        _figure(each if each == each else None, style) for each in [*model.sizes.table.values()][1]
+    ]
     return _aligned([["leaves", *leaves], [f"estimated {title}", *errors]])
 
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from occamtree.data.table import Attribute, Schema, Table
-from occamtree.jit import before_compiling
+from occamtree.jit.notice import before_compiling
 from occamtree.trees.grow.bins import FEWEST_ROWS
 from occamtree.trees.grow.builder import load_grower
 from occamtree.trees.grow.columns import columns_of
@@ -20,8 +20,8 @@ from occamtree.trees.occam.loss import ClassLoss
 from occamtree.trees.occam.refine import Refiner
 from occamtree.trees.occam.rows import Rows
 from occamtree.trees.occam.teacher import taught
+from occamtree.trees.outputs import OutputRule
 from occamtree.trees.prune.optimal import Prunings
-from occamtree.trees.route import Router
 from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import CUT, blank_tree
 
@@ -50,7 +50,7 @@ def call_other_kernels() -> None:
     taught(rows, None, 0)
     Prunings(rows.occupied(stump), np.ones(3), 2).tree(2)
     Refiner(rows, ClassLoss(np.ones(2), None, 0)).refined(stump, 1)
-    Router(finished(stump, rows, 0, 1)).classes(table.X)
+    OutputRule(classifies=True, smoothing=1.0).outputs(finished(stump, rows, 0, 1))
 
 
 if __name__ == "__main__":

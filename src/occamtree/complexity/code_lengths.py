@@ -21,7 +21,7 @@ def mdl(fit: Fit) -> float:
 
 def mml(fit: Fit) -> float:
     """After Wallace and Patrick (1993): a node is a test with chance 1 / its parent's arity."""
-    tree = fit.model.single_tree()
+    tree = fit.model.tree
     chance = 1 / np.append(2, tree.nodes["arity"][parents(tree)[1:]])
     structure = -np.log2(np.where(tree.nodes["kind"] == LEAF, 1 - chance, chance)).sum()
     return float(structure + _test_bits(fit) + label_bits(fit.class_counts))
@@ -46,7 +46,7 @@ def label_bits(counts: np.ndarray) -> float:
 
 def _test_bits(fit: Fit) -> float:
     """The attribute; for a cut, a gap between its values; for a subset, size and members."""
-    tree, training = fit.model.single_tree(), fit.training
+    tree, training = fit.model.tree, fit.training
     kind, attribute = tree.nodes["kind"], tree.nodes["attribute"]
     bits = np.count_nonzero(kind != LEAF) * np.log2(training.X.shape[1])
     for column, uses in zip(*np.unique(attribute[kind == CUT], return_counts=True), strict=True):

@@ -11,7 +11,7 @@ from occamtree.complexity.conditional import Code
 from occamtree.complexity.measures import NO_ROWS, UNLABELLED_ROWS, Measure
 from occamtree.data.encode import decode
 from occamtree.data.table import Table
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Fit:
     def k_conditional(self) -> float:
         assert self.unlabelled is not None
         code = self.code or Code.of(self.training, self.unlabelled)
-        return code.bits(self.model.outputs(self.unlabelled))
+        return code.bits(self.model.predictions(self.unlabelled))
 
     @cached_property
     def X_train(self) -> pd.DataFrame:

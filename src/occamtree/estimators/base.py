@@ -1,6 +1,6 @@
 """What the tree estimators share."""
 
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -45,6 +45,8 @@ class TreeEstimator(TableEstimator, Learner):
     def __init_subclass__(cls) -> None:
         """Add the learner's parameters to the docstring, for `help`."""
         super().__init_subclass__()
+        if not is_dataclass(cls):  # a base class, which has no learner yet
+            return
         lines = [
             f"    {name} : {each.allowed}, default={each.default!r}\n        {each.help}\n"
             for name, each in cls.parameters().items()
@@ -198,4 +200,4 @@ class TreeEstimator(TableEstimator, Learner):
 class TreeClassifier(ClassifierMixin, TreeEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each row's probabilities, in the order of `classes_`."""
-        return self._model.probabilities(self._model.encode(X))
+        return self._model.expected(self._model.encode(X))

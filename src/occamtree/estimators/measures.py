@@ -22,7 +22,7 @@ from occamtree.estimators.base import TreeEstimator
 from occamtree.estimators.conditional import conditional_bits, own_columns
 from occamtree.estimators.inputs import training_data
 from occamtree.models.from_sklearn import SklearnModel, leaves_of, tree_of
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.plugins import is_plugin
 
 
@@ -109,7 +109,7 @@ def _fit_of(model: Any, X: Any, table: Table, unlabelled: Any) -> Fit:
         levels = tuple(map(str, model.classes_))
         schema = replace(schema, target=replace(schema.target, kind="discrete", levels=levels))
     tree = tree_of(model, schema)
-    foreign = SklearnModel(schema=schema, tree=tree, estimator=name, fitted=model)
+    foreign = SklearnModel(schema=schema, converted=tree, estimator=name, fitted=model)
     return _with_rows(foreign, table, unlabelled)
 
 

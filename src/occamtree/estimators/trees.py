@@ -11,11 +11,11 @@ from occamtree.estimators.base import TreeClassifier, TreeEstimator
 from occamtree.files import PathLike
 from occamtree.learners import learner_for
 from occamtree.learners.c45 import C45
-from occamtree.learners.cart import CART, BinaryTree, RegressionCART
+from occamtree.learners.cart import CART, CartLearner, RegressionCART
 from occamtree.learners.occam import Occam, RegressionOccam
 from occamtree.learners.weights import weigh
 from occamtree.models.file import load_model
-from occamtree.trees.occam.sizes import Sizes
+from occamtree.trees.sizes import Sizes
 
 
 class C45Classifier(TreeClassifier, C45):
@@ -26,13 +26,15 @@ class _CostComplexity(TreeEstimator):
     @property
     def ccp_alpha_(self) -> float:
         """The alpha that the tree was pruned with: the chosen one, for ccp_alpha="cv"."""
-        return self._model.ccp_alpha
+        return self._model.findings["ccp_alpha"]
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """The `ccp_alphas` at which the full tree loses a subtree, and its `impurities` then."""
         data = self._training_data(X, y, sample_weight)
-        learner = cast(BinaryTree, learner_for(self.estimator_name, self._own_parameters()))
-        _, path = learner._full_tree(*weigh(data.table, data.weights, self._own_parameters()))
+        learner = cast(CartLearner, learner_for(self.estimator_name, self._own_parameters()))
+        _, path = learner.method(data.table.schema).full_tree(
+            *weigh(data.table, data.weights, self._own_parameters())
+        )
         return Bunch(ccp_alphas=path.alphas, impurities=path.impurities)
 
 
@@ -49,8 +51,7 @@ class _Occam(TreeEstimator):
     def sizes_(self) -> pd.DataFrame:
         """The sizes that were tried, and the cross-validated `error` (%) or `rmse` of each."""
         sizes = cast(Sizes, self._model.sizes)
-        measure = "error" if self.task == "classification" else "rmse"
-        return pd.DataFrame({"leaves": sizes.leaves, measure: sizes.errors})
+        return pd.DataFrame(sizes.table)
 
     def cut(self, max_leaves: int) -> Self:
         """A copy with the tree that the search found for this size. Nothing is refitted."""

@@ -1,116 +1,33 @@
-"""A branch's condition and a leaf's outcome, as data and in words. Every export uses them."""
+"""A branch's condition and a leaf's outcome in words. Every export uses them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
 from occamtree.data.table import Attribute
-from occamtree.models.model import Predictor
-from occamtree.trees.tree import (
-    ANY_VALUE,
-    CUT,
-    HEAVIER,
-    LEAF,
-    LEARNED,
-    LEVELS,
-    SHARED,
-)
+from occamtree.models.predictor import Predictor
+from occamtree.trees.conditions import Branches, Condition
+from occamtree.trees.tree import ANY_VALUE
 
 OR_MISSING = " or missing"
 
 
-class Condition(NamedTuple):
-    attribute: int
-    low: float = -np.inf  # a continuous value lies in (low, high]
-    high: float = np.inf
-    levels: frozenset[int] = frozenset()  # a discrete one is among these,
-    negated: bool = True  # or is not
-    missing: bool = False  # a missing value meets it too
-
-    def meet(self, other: "Condition") -> "Condition":
-        """Both conditions on one attribute, as one."""
-        if self.negated and other.negated:
-            levels = self.levels | other.levels
-        elif self.negated or other.negated:
-            levels = other.levels - self.levels if self.negated else self.levels - other.levels
-        else:
-            levels = self.levels & other.levels
-        low, high = max(self.low, other.low), min(self.high, other.high)
-        negated, missing = self.negated and other.negated, self.missing and other.missing
-        return Condition(self.attribute, low, high, levels, negated, missing)
-
-
-class Branch(NamedTuple):
-    node: int
-    depth: int  # 0 for a branch of the node that the walk began at
-    condition: Condition
-
-
-class Wording:
+class Wording(Branches):
     at_most, other_than = "<=", "!="
 
     def __init__(self, model: Predictor, literal: bool = False) -> None:
-        """`literal` names the branch of missing values even where training had none."""
-        self.tree = tree = model.single_tree()
-        self.schema, self.rows = model.schema, getattr(model, "rows", None)
-        self.named_routes = (HEAVIER, LEARNED) if literal else (LEARNED,)
-        # Python's own numbers are several times as quick to read one by one.
-        self.nodes = {name: tree.nodes[name].tolist() for name in tree.nodes.dtype.names or ()}
-        self.classes = model.node_classes.tolist()
-
-    def is_leaf(self, node: int) -> bool:
-        return bool(self.nodes["kind"][node] == LEAF)
-
-    def children(self, node: int) -> list[tuple[int, Condition]]:
-        nodes = self.nodes
-        kind, attribute, first = nodes["kind"][node], nodes["attribute"][node], nodes["child"][node]
-        if kind == LEAF:
-            return []
-        if kind == CUT:
-            cut = nodes["threshold"][node]
-            conditions = [Condition(attribute, high=cut), Condition(attribute, low=cut)]
-        elif kind == LEVELS:
-            each = (
-                frozenset([level]) for level in range(len(self.schema.attributes[attribute].levels))
-            )
-            conditions = [Condition(attribute, levels=level, negated=False) for level in each]
-            conditions += [Condition(attribute, negated=False)] * (
-                nodes["on_missing"][node] != SHARED
-            )
-        else:
-            levels = frozenset(
-                self.tree.subsets[nodes["subset"][node] :][: nodes["subset_size"][node]].tolist()
-            )
-            conditions = [Condition(attribute, levels=levels, negated=no) for no in (False, True)]
-        if nodes["on_missing"][node] in self.named_routes:
-            taken = nodes["missing"][node]
-            conditions[taken] = conditions[taken]._replace(missing=True)
-        return list(enumerate(conditions, first))
-
-    def branches(self, root: int = 0, most_depth: float = np.inf) -> Iterator[Branch]:
-        """In reading order, at most `most_depth` tests deep."""
-        pending = [Branch(root, -1, Condition(0))]
-        while pending:
-            branch = pending.pop()
-            if branch.depth >= 0:
-                yield branch
-            if branch.depth + 1 < most_depth:
-                below = reversed(self.children(branch.node))
-                pending += [Branch(node, branch.depth + 1, each) for node, each in below]
+        super().__init__(model.tree, model.schema, literal)
+        self.rows = model.leaf_rows
+        self.classes = model.node_predictions.tolist()
 
     def rules(self) -> Iterator[tuple[int, str]]:
         """Each leaf, and the conditions on its path, with those on one attribute merged."""
-        path: list[dict[int, tuple[Condition, str]]] = [{}]
-        for node, depth, condition in self.branches():
-            del path[depth + 1 :]
-            if earlier := path[depth].get(condition.attribute):
-                condition = condition.meet(earlier[0])
-            path.append(path[depth] | {condition.attribute: (condition, self.condition(condition))})
-            if self.is_leaf(node):
-                texts = [text for _, text in path[-1].values()]
-                bracketed = (f"({x})" if x.endswith(OR_MISSING) and texts[1:] else x for x in texts)
-                yield node, " and ".join(bracketed)
+        text_of = cache(self.condition)
+        for leaf, conditions in self.paths():
+            texts = [text_of(condition) for condition in conditions]
+            bracketed = (f"({x})" if x.endswith(OR_MISSING) and texts[1:] else x for x in texts)
+            yield leaf, " and ".join(bracketed)
 
     def condition(self, condition: Condition) -> str:
         attribute = self.schema.attributes[condition.attribute]
@@ -145,7 +62,7 @@ class Wording:
             errors = round(weight - self.tree.values[node, self.classes[node]], 2)
             counts = _amount(weight) + (f"/{_amount(errors)}" if errors else "") + rows
         else:
-            return f"{rounded(self.tree.values[node, 0])} ({_amount(weight)}{rows})"
+            return f"{rounded(self.classes[node])} ({_amount(weight)}{rows})"
         return f"{printable(target.levels[self.classes[node]])} ({counts})"
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from occamtree.checks import Allowed
 from occamtree.export import colours
-from occamtree.export.conditions import Condition, Wording, printable
-from occamtree.models.model import Predictor
+from occamtree.export.conditions import Wording, printable
+from occamtree.models.predictor import Predictor
+from occamtree.trees.conditions import Condition
 from occamtree.trees.tree import HEAVIER, LEAF, SHARED, parents
 
 
@@ -34,8 +35,8 @@ class Diagram:
 
     def __init__(self, model: Predictor, max_nodes: int | None) -> None:
         Allowed([None], int, 1).check("max_nodes", max_nodes)
-        self._tree = tree = model.single_tree()
-        counted = getattr(model, "rows", None)
+        self._tree = tree = model.tree
+        counted = model.leaf_rows
         self._wording = Wording(model, literal=counted is not None)  # widths hide weights
         self._wording.at_most, self._wording.other_than = "≤", "≠"
         self._target, is_leaf = model.schema.target, tree.nodes["kind"] == LEAF

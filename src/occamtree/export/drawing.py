@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from occamtree.export import colours
 from occamtree.export.diagram import Diagram
 from occamtree.export.layout import FONT, LINE, PAD, Placed, height_of, placed, width_of, wrapped
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 _MARGIN, _WIDEST_BRANCH, _NARROWEST = 8.0, 14.0, 320.0
 _ROUNDED = BoxStyle.Round(0, 3)

@@ -27,7 +27,7 @@ def explain(model: Model, row: Any) -> str:
         lines.insert(0, f"{wording.condition(condition)}  [{seen}]")
         node = above[node]
     if shared:
-        output, target = model.outputs(cells)[0], model.schema.target
+        output, target = model.predictions(cells)[0], model.schema.target
         said = printable(target.levels[output]) if target.discrete else rounded(output)
         lines.append(f"=> {said}, over all the branches that the row takes")
     return "\n".join(lines) + "\n"
@@ -40,5 +40,5 @@ def reasons(model: Model, cells: np.ndarray) -> np.ndarray:
     for leaf, rule in Wording(model, literal=bool(np.isnan(cells).any())).rules():
         rules[leaf] = rule if leaf in reached else ""
     found = rules[leaves]
-    found[model.router.is_shared(cells)] += "; a value is missing, so other leaves count too"
+    found[model.routers[0].is_shared(cells)] += "; a value is missing, so other leaves count too"
     return found

@@ -18,7 +18,7 @@ def for_shap(model: Model, X: Any) -> tuple[dict[str, Any], pd.DataFrame]:
         raise InputError(
             "SHAP needs a binary tree with rows in every leaf, such as Occam's or CART's"
         )
-    if model.router.is_shared(cells).any():
+    if model.routers[0].is_shared(cells).any():
         raise InputError("SHAP cannot share a row with a missing value among the branches")
     names, columns = [each.name for each in model.schema.attributes], list(cells.T)
     features, thresholds = nodes["attribute"].copy(), nodes["threshold"].copy()
@@ -32,7 +32,7 @@ def for_shap(model: Model, X: Any) -> tuple[dict[str, Any], pd.DataFrame]:
             )
             names.append(f"not {wording.condition(condition)}")
         features[node], thresholds[node] = places[condition], 0.5
-    values = model.node_probabilities if model.schema.target.discrete else model.tree.values[:, :1]
+    values = model.node_expected
     tree = {
         "children_left": np.where(tests, nodes["child"], -1),
         "children_right": np.where(tests, nodes["child"] + 1, -1),

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.data.table import Attribute
-from occamtree.export.conditions import Condition, Wording
+from occamtree.export.conditions import Wording
 from occamtree.models.model import Model
+from occamtree.trees.conditions import Condition
 from occamtree.trees.tree import ANY_VALUE, LEAF, SHARED, in_double, parents
 
 _TRUTHS = {"true": ["1", "1.0"], "false": ["0", "0.0"]}
@@ -56,19 +57,19 @@ class Program:
     def prediction(self, leaf: int) -> Any:
         if self.labels:
             return self.labels[self.wording.classes[leaf]]
-        return float(self.model.tree.values[leaf, 0])
+        return float(self.wording.classes[leaf])
 
     def votes(self, leaf: int) -> list[tuple[int, float, float]]:
         """What a share of a row adds: by class its frequency and probability, or else the mean."""
         values, weight = self.model.tree.values[leaf], self.wording.nodes["weight"][leaf]
         if not self.labels:
-            return [(0, float(values[0]), 0.0)]
+            return [(0, float(self.wording.classes[leaf]), 0.0)]
         raw = (
             values / weight
             if weight
             else np.arange(len(values)) == self.wording.nodes["label"][leaf]
         )
-        smooth = raw if self.model.costs is None else self.model.node_probabilities[leaf]
+        smooth = raw if self.model.costs is None else self.model.node_expected[leaf]
         return [(k, float(raw[k]), float(smooth[k])) for k in np.flatnonzero(raw + smooth).tolist()]
 
 

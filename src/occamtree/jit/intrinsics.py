@@ -1,4 +1,8 @@
-"""Machine instructions that Numba has no function for. Only compiled code can call these."""
+"""Machine instructions that Numba has no function for. Only compiled code can call these.
+
+Numba calls an intrinsic with the types of its arguments. It returns its signature, and a function
+that writes its instructions for LLVM.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +22,8 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     """The position of an integer's lowest 1."""
 
     def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(numba.boolean, True))
+        is_never_zero = context.get_constant(numba.boolean, True)
+        return builder.cttz(arguments[0], is_never_zero)  # count trailing zeros
 
     return bits(bits), instruction
 
@@ -30,9 +35,12 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         start = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
-        hints = [cgutils.int32_t(each) for each in (0, 3, 1)]  # read, keep, data
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *hints])
+        for_reading = cgutils.int32_t(0)
+        keep_in_cache = cgutils.int32_t(3)
+        is_data = cgutils.int32_t(1)
+        operands = [address, for_reading, keep_in_cache, is_data]
+        function_type = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        builder.call(function, operands)
 
     return numba.void(array, numba.int64), instruction

@@ -17,6 +17,8 @@ _NEEDLESS = NopythonRewrites, InlineClosureLikes  # no routine has array express
 
 
 class _Library(JITCodeLibrary):
+    """A routine's code, kept as LLVM's intermediate form and never optimised by itself."""
+
     def _optimize_final_module(self) -> None:
         self._shared_module = self._final_module.clone()  # what callers link in
         _set_linkage(self._shared_module, "linkonce_odr")
@@ -24,18 +26,25 @@ class _Library(JITCodeLibrary):
 
 
 class ForLinking(Compiler):
+    """Numba's usual compiler, with that library, and without the passes that no routine needs."""
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _Library(self.state.targetctx.codegen(), "routine")
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
+        pipeline.passes = [
+            (compiler_pass, description)
+            for compiler_pass, description in pipeline.passes
+            if compiler_pass not in _NEEDLESS
+        ]
         pipeline.finalize()
         return [pipeline]
 
 
 def _set_linkage(module: Any, linkage: str) -> None:
+    """Tell LLVM how to link each function that the module defines."""
     for function in module.functions:
         if not function.is_declaration:
             function.linkage = linkage

@@ -1,4 +1,4 @@
-"""The learners: each is a record of its parameters, with a method that learns a tree.
+"""The learners: each is a record of its parameters and traits, with a method that learns.
 
 The command line and the config read these records at every start, so a method imports the
 numerical code when it is called.
@@ -13,18 +13,24 @@ from occamtree.learners.c45 import C45
 from occamtree.learners.cart import CART, RegressionCART
 from occamtree.learners.occam import Occam, RegressionOccam
 
+# The command line takes the first that has all the options it was given.
 LEARNERS: dict[str, type[Learner]] = {
-    each.estimator_name: each for each in (Occam, RegressionOccam, C45, CART, RegressionCART)
+    learner.estimator_name: learner
+    for learner in (Occam, RegressionOccam, C45, CART, RegressionCART)
 }
 PARAMETERS = {
-    name: about for each in LEARNERS.values() for name, about in each.parameters().items()
+    name: parameter
+    for learner in LEARNERS.values()
+    for name, parameter in learner.parameters().items()
 }
 
 
 def option_of(parameter: str) -> str:
-    """Its name on the command line."""
-    negated = "no-" * (PARAMETERS[parameter].default is True)
-    return "--" + negated + parameter.removeprefix("n_").replace("_", "-")
+    """A parameter's name on the command line. One that is on by default gets `--no-`."""
+    name = parameter.removeprefix("n_").replace("_", "-")
+    if PARAMETERS[parameter].default is True:
+        return f"--no-{name}"
+    return f"--{name}"
 
 
 def learner_for(estimator: str, parameters: Mapping[str, Any]) -> Learner:

@@ -1,100 +1,71 @@
-"""What all learners share, and the parameters that several have."""
+"""What every learner has, and what it returns."""
 
-import math
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from occamtree.checks import Allowed
+from occamtree.learners.parameters import Parameter
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from occamtree.data.table import Table
-    from occamtree.trees.occam.sizes import Sizes
-    from occamtree.trees.tree import Tree
-
-SMOOTHING = 6.0
+    from occamtree.data.table import Schema, Table
+    from occamtree.trees.outputs import OutputRule, ScoredTree
+    from occamtree.trees.sizes import Sizes
 
 
-class Parameter(NamedTuple):
-    default: Any
-    help: str
-    allowed: Allowed
+@dataclass(frozen=True, kw_only=True)
+class Learned:
+    """The fields of a `Model` that come from its learner."""
+
+    trees: "tuple[ScoredTree, ...]"
+    link: str = "identity"
+    sizes: "Sizes | None" = None
+    findings: Mapping[str, float] = field(default_factory=dict)
 
 
-class Learned(NamedTuple):
-    tree: "Tree"
-    ccp_alpha: float = 0.0  # what CART pruned with
-    sizes: "Sizes | None" = None  # the Occam tree's alternatives
-
-
-def parameter(default: Any, help: str, *choices: object, **bounds: Any) -> Any:
-    """A field of a learner. The estimator, config and command line all take it from here."""
-    about = Parameter(default, help, Allowed(choices, **bounds))
-    return field(default=default, metadata={"parameter": about})
-
-
-def criterion(default: str) -> Any:
-    choices = "gain_ratio", "entropy", "gini", "misclassification"
-    return parameter(default, "How tests are scored.", *choices)
-
-
-def threshold() -> Any:
-    about = "Cut at a training value, or halfway between two."
-    return parameter("observed", about, "observed", "midpoint")
-
-
-def max_leaves() -> Any:
-    return parameter(None, "The most leaves that the tree may have.", None, type=int, minimum=1)
-
-
-def random_state() -> Any:
-    return parameter(0, "Fixes the inner folds, and all else that is random.", None, type=int)
-
-
-def n_jobs() -> Any:
-    about = "Threads, or -1 for all cores. The tree is the same for any number."
-    return parameter(None, about, None, type=int, minimum=-math.inf)
-
-
-def class_weight() -> Any:
-    about = "A weight for each label, or equal totals for all."
-    return parameter(None, about, None, "balanced", type=dict)
-
-
-def weight_type() -> Any:
-    about = "Whether sample weights count rows or are relative. Needed only if that is unclear."
-    return parameter(None, about, None, "counts", "relative")
-
-
-def costs() -> Any:
-    about = "The cost of each mistake: {true: cost}, {(true, predicted): cost}, or a matrix."
-    return parameter(None, about, None, type=Collection)
-
-
-def smoothing() -> Any:
-    about = (
-        "How many rows' worth of its parent's probabilities a node takes; 0 for raw frequencies."
-    )
-    return parameter(SMOOTHING, about, type=float)
-
-
-@dataclass(eq=False, repr=False)
 class Learner:
+    """A subclass is a dataclass, whose fields are its parameters in the order of its arguments."""
+
     estimator_name: ClassVar[str]  # in Python, in a config and in a saved model
     family: ClassVar[str]  # the value of --learner
     task: ClassVar[str] = "classification"
+    is_binary: ClassVar[bool] = True  # each test has two branches
+    has_sizes: ClassVar[bool] = False  # its models can be cut to other sizes
+    # The defaults that differ on the command line, where nobody tunes a model before reading it.
+    command_line_defaults: ClassVar[Mapping[str, Any]] = {"n_jobs": -1}
+    # What `--no-prune` sets; None if the learner cannot leave a tree as grown.
+    without_pruning: ClassVar[Mapping[str, Any] | None] = None
+
+    # The values for a learner that lacks these parameters.
+    costs: Any = None
+    smoothing: float = 0.0
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        return {each.name: each.metadata["parameter"] for each in fields(cls)}
+        declared = fields(cls)  # type: ignore[arg-type]
+        return {field.name: field.metadata["parameter"] for field in declared}
+
+    def settings(self) -> dict[str, Any]:
+        """The value of each parameter."""
+        return {name: getattr(self, name) for name in self.parameters()}
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
         """Learn from rows whose weights `weights.weigh` has settled."""
         raise NotImplementedError
 
-    def _costs(self, table: "Table") -> "np.ndarray | None":
-        from occamtree.learners.costs import cost_matrix
+    def relative_costs(self, schema: "Schema") -> "np.ndarray | None":
+        """The costs that decisions go by, as a matrix; None if all mistakes are alike."""
+        from occamtree.learners.costs import relative_costs
 
-        return cost_matrix(getattr(self, "costs", None), table.schema.target.levels, relative=True)
+        return relative_costs(self.costs, schema.target.levels)
+
+    def output_rule(self, schema: "Schema") -> "OutputRule":
+        """How its trees' outputs follow from their training counts."""
+        from occamtree.trees.outputs import OutputRule
+
+        return OutputRule(
+            classifies=schema.target.discrete,
+            smoothing=self.smoothing,
+            costs=self.relative_costs(schema),
+        )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from occamtree.learners import base
+from occamtree.learners import parameters
 from occamtree.learners.base import Learned, Learner
 
 if TYPE_CHECKING:
@@ -12,41 +12,49 @@ if TYPE_CHECKING:
     from occamtree.data.table import Table
 
 
-@dataclass(eq=False, repr=False)
-class OccamTree(Learner):
-    """What the classification and the regression tree share."""
+class OccamLearner(Learner):
+    """How the classification and the regression tree learn."""
 
     family = "occam"
+    has_sizes = True
 
-    max_leaves: int | None = base.max_leaves()
-    random_state: int | None = base.random_state()
-    n_jobs: int | None = base.n_jobs()
-    weight_type: str | None = base.weight_type()
+    max_leaves: int | None
+    random_state: int | None
+    n_jobs: int | None
 
     def learn(self, table: "Table", weights: "np.ndarray") -> Learned:
         from occamtree.trees.occam.search import search
 
-        budget = None if self.max_leaves is None else int(self.max_leaves)
-        seed, costs = int(self.random_state or 0), self._costs(table)
-        tree, sizes = search(table, weights, budget, costs, seed, self.n_jobs)
-        return Learned(tree, sizes=sizes)
+        trees, sizes = search(
+            table,
+            weights,
+            max_leaves=None if self.max_leaves is None else int(self.max_leaves),
+            rule=self.output_rule(table.schema),
+            seed=int(self.random_state or 0),
+            n_jobs=self.n_jobs,
+        )
+        return Learned(trees=trees, sizes=sizes)
 
 
 @dataclass(eq=False, repr=False)
-class _First:
-    """A base of its own puts `costs` second among the arguments."""
-
-    max_leaves: int | None = base.max_leaves()
-    costs: Any = base.costs()
-
-
-@dataclass(eq=False, repr=False)
-class Occam(OccamTree, _First):
+class Occam(OccamLearner):
     estimator_name = "OccamClassifier"
 
-    class_weight: Any = base.class_weight()
-    smoothing: float = base.smoothing()
+    max_leaves: int | None = parameters.max_leaves()
+    costs: Any = parameters.costs()
+    random_state: int | None = parameters.random_state()
+    n_jobs: int | None = parameters.n_jobs()
+    weight_type: str | None = parameters.weight_type()
+    class_weight: Any = parameters.class_weight()
+    smoothing: float = parameters.smoothing()
 
 
-class RegressionOccam(OccamTree):
-    estimator_name, task = "OccamRegressor", "regression"
+@dataclass(eq=False, repr=False)
+class RegressionOccam(OccamLearner):
+    estimator_name = "OccamRegressor"
+    task = "regression"
+
+    max_leaves: int | None = parameters.max_leaves()
+    random_state: int | None = parameters.random_state()
+    n_jobs: int | None = parameters.n_jobs()
+    weight_type: str | None = parameters.weight_type()

@@ -1,39 +1,39 @@
 """From a learner's name and parameters to a fitted model."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-from occamtree.data.table import Schema, Table
+from occamtree.data.table import Table
 from occamtree.learners import learner_for
-from occamtree.learners.costs import cost_matrix
 from occamtree.learners.weights import weigh
 from occamtree.models.from_sklearn import fit_sklearn
-from occamtree.models.model import Model, Predictor
+from occamtree.models.model import Model
+from occamtree.models.predictor import Predictor
 from occamtree.plugins import is_plugin
-from occamtree.trees.tree import Tree
+from occamtree.trees.outputs import ScoredTree
+from occamtree.trees.route import apply
 
 
 def fit_model(
     estimator: str, parameters: Mapping[str, Any], table: Table, weights: np.ndarray | None = None
 ) -> Model:
-    parameters = asdict(learner := learner_for(estimator, parameters))
-    table, weights = weigh(table, weights, parameters)
-    tree, alpha, sizes = learner.learn(table, weights)
-    model = model_of(estimator, parameters, table.schema, tree, ccp_alpha=alpha, sizes=sizes)
-    if table.sizes is None:
-        return model
-    return replace(model, rows=np.bincount(model.leaves(table.X), table.sizes, len(tree.nodes)))
-
-
-def model_of(
-    estimator: str, parameters: Mapping[str, Any], schema: Schema, tree: Tree, **more: Any
-) -> Model:
-    costs = cost_matrix(parameters.get("costs"), schema.target.levels, relative=True)
+    """Fit one of our learners. Parameters that are not given take their defaults."""
+    learner = learner_for(estimator, parameters)
+    settings = learner.settings()
+    table, weights = weigh(table, weights, settings)
+    learned = learner.learn(table, weights)
     return Model(
-        schema=schema, tree=tree, estimator=estimator, parameters=parameters, costs=costs, **more
+        schema=table.schema,
+        trees=tuple(_with_rows(scored, table) for scored in learned.trees),
+        link=learned.link,
+        costs=learner.relative_costs(table.schema),
+        sizes=learned.sizes,
+        findings=learned.findings,
+        estimator=estimator,
+        parameters=deepcopy(settings),  # the user may go on to change a dict of costs
     )
 
 
@@ -43,6 +43,15 @@ def fit_configured(
     """Fit a config's learner: an `estimator`, built in or `module:object`, and its parameters."""
     parameters = dict(learner)
     estimator = parameters.pop("estimator")
-    return (fit_sklearn if is_plugin(estimator) else fit_model)(
-        estimator, parameters, table, weights
-    )
+    if is_plugin(estimator):
+        return fit_sklearn(estimator, parameters, table, weights)
+    return fit_model(estimator, parameters, table, weights)
+
+
+def _with_rows(scored: ScoredTree, table: Table) -> ScoredTree:
+    """The tree with each leaf's number of rows, where weights hide that number."""
+    if table.sizes is None:
+        return scored
+    leaves = apply(scored.tree, table.X)
+    rows = np.bincount(leaves, weights=table.sizes, minlength=len(scored.tree.nodes))
+    return scored._replace(rows=rows)

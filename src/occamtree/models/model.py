@@ -1,6 +1,11 @@
-"""A fitted model, with all that it takes to use it on new rows."""
+"""A fitted model: one or more trees whose leaves' outputs add up.
 
-from abc import ABC, abstractmethod
+    row -> a leaf of each tree -> the sum of their outputs -> link -> a number, or probabilities
+    probabilities and costs -> `decision` -> a class
+
+Every learner's result has this shape. Saving, exports and `explain` see nothing else.
+"""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,136 +14,132 @@ from typing import Any
 import numpy as np
 
 from occamtree.checks import Allowed
-from occamtree.data.features import matrix_for
-from occamtree.data.table import Schema, Table
 from occamtree.errors import InputError
-from occamtree.models.probabilities import led_by, shrunk
-from occamtree.trees.occam.sizes import Sizes
+from occamtree.models.links import LINKS
+from occamtree.models.predictor import Predictor, one_number_per_row
+from occamtree.trees.decision import decisions
+from occamtree.trees.outputs import ScoredTree, counts_and_totals, frequencies, led_by
 from occamtree.trees.route import Router
-from occamtree.trees.tree import Tree, depth, n_leaves
-
-
-@dataclass(frozen=True, kw_only=True)
-class Predictor(ABC):
-    """`predict` and `apply` take a user's rows; `outputs` and `leaves` take encoded cells."""
-
-    schema: Schema
-    tree: Tree | None
-    estimator: str = "the model"  # the name of its class
-    labels: np.ndarray | None = None  # the classes as the user gave them, if not as text
-    named: bool = True  # columns are matched by name, not by position
-
-    @abstractmethod
-    def outputs(self, cells: np.ndarray) -> np.ndarray:
-        """Each row's class, as a position among the target's levels, or its predicted number."""
-
-    @abstractmethod
-    def leaves(self, cells: np.ndarray) -> np.ndarray:
-        """A number that rows share if they reach the same leaf."""
-
-    @property
-    def classes(self) -> np.ndarray:
-        return np.array(self.schema.target.levels, object) if self.labels is None else self.labels
-
-    def encode(self, X: Any, to_route: bool = True) -> np.ndarray:
-        return matrix_for(self.schema, self.named, X, self.estimator, to_route)
-
-    def decode(self, outputs: np.ndarray) -> np.ndarray:
-        return self.classes.take(outputs) if self.schema.target.discrete else outputs
-
-    def predict(self, X: Any) -> np.ndarray:
-        return self.decode(self.outputs(self.encode(X)))
-
-    def apply(self, X: Any) -> np.ndarray:
-        return self.leaves(self.encode(X))
-
-    def losses(self, table: Table) -> np.ndarray:
-        return losses_of(self.outputs(table.X), table)
-
-    def single_tree(self) -> Tree:
-        if self.tree is None:
-            raise InputError(f"this needs a single tree, which {self.estimator} is not")
-        return self.tree
-
-    @property
-    def node_classes(self) -> np.ndarray:
-        """What each node predicts."""
-        return self.router.majorities
-
-    @cached_property
-    def router(self) -> Router:
-        return Router(self.single_tree())
-
-    def get_n_nodes(self) -> int:
-        return len(self.single_tree().nodes)
-
-    def get_n_leaves(self) -> int:
-        return n_leaves(self.single_tree())
-
-    def get_depth(self) -> int:
-        return depth(self.single_tree())
+from occamtree.trees.sharing import average_over_leaves
+from occamtree.trees.sizes import Sizes
+from occamtree.trees.tree import TOLERANCE, Tree, depth, n_leaves
 
 
 @dataclass(frozen=True, kw_only=True)
 class Model(Predictor):
-    """A tree of this package's learners."""
-
-    tree: Tree
-    parameters: Mapping[str, Any] = field(default_factory=dict)  # of the estimator
-    ccp_alpha: float = 0.0  # what CART pruned with
-    sizes: Sizes | None = None  # what an Occam tree can be cut to
+    trees: tuple[ScoredTree, ...]
+    link: str = "identity"  # a key of LINKS
     costs: np.ndarray | None = None  # by true and predicted class, unless all mistakes are alike
-    rows: np.ndarray | None = None  # by leaf, the training rows, if the weights do not count them
+    sizes: Sizes | None = None  # what it can be cut to
+
+    # These are kept for the user, and play no part in a prediction.
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # of the estimator
+    findings: Mapping[str, float] = field(default_factory=dict)  # that the learner made, by name
     reading: Mapping[str, Any] = field(default_factory=dict)  # options that read its training file
 
-    def outputs(self, cells: np.ndarray) -> np.ndarray:
-        if not self.schema.target.discrete:
-            return self.router.mix(cells, self.tree.values)[0][:, 0].copy()
-        if self.costs is None:
-            return self.router.classes(cells)
-        return (self.probabilities(cells) @ self.costs).argmin(axis=1)
-
-    def probabilities(self, cells: np.ndarray) -> np.ndarray:
-        smoothed = self.node_probabilities if self.parameters.get("smoothing") else None
-        found, shared = self.router.mix(cells, smoothed)
+    def predictions(self, cells: np.ndarray) -> np.ndarray:
+        if not self.is_single_tree:
+            return self._decided(self.expected(cells))
+        # The same, but quicker: each leaf is decided once, and not again for every row.
+        leaves, shared = self.routers[0].destinations(cells)
+        predictions = self.node_predictions.take(leaves, mode="clip")
         if len(shared):
-            found[shared] = found[shared].clip(max=1)
-            if smoothed is not None:
-                found[shared] = led_by(found[shared], self.router.classes(cells[shared]))
-        return found
+            predictions[shared] = self._decided(self._expected_of_shared(cells[shared]))
+        return predictions
 
-    @property
-    def node_classes(self) -> np.ndarray:
-        if self.costs is None:
-            return self.router.majorities
-        return (self.node_probabilities @ self.costs).argmin(axis=1)
-
-    @cached_property
-    def node_probabilities(self) -> np.ndarray:
-        if smoothing := self.parameters.get("smoothing"):
-            return led_by(shrunk(self.tree, smoothing), self.router.majorities)
-        return self.router.frequencies
+    def expected(self, cells: np.ndarray) -> np.ndarray:
+        """For each row, the probability of each class, or one column with the predicted number."""
+        if self.is_single_tree:
+            leaves, shared = self.routers[0].destinations(cells)
+            expected = self.node_expected.take(leaves, axis=0, mode="clip")
+            if len(shared):
+                expected[shared] = self._expected_of_shared(cells[shared])
+            return expected
+        sums = np.zeros((len(cells), self.trees[0].outputs.shape[1]))
+        for scored, router in zip(self.trees, self.routers, strict=True):
+            sums += scored.outputs[router.apply(cells)]
+        return LINKS[self.link].function(sums)
 
     def leaves(self, cells: np.ndarray) -> np.ndarray:
-        return self.router.apply(cells)
+        if self.is_single_tree:
+            return self.routers[0].apply(cells)
+        return one_number_per_row(np.column_stack([router.apply(cells) for router in self.routers]))
 
     def cut(self, max_leaves: int) -> "Model":
+        """The model that its learner found for another size."""
         Allowed(type=int, minimum=1).check("max_leaves", max_leaves)
         if self.sizes is None:
-            raise InputError(
-                f"only an Occam tree can be cut without refitting, not {self.estimator}"
-            )
-        tree, _, rows = self.sizes.cut(int(max_leaves))
-        return replace(self, tree=tree, rows=None if self.rows is None else rows)
+            raise InputError(f"a {self.estimator} keeps no other sizes, so it must be fitted again")
+        return replace(self, trees=self.sizes.cut(max_tests=int(max_leaves) - 1))
 
+    @property
+    def is_single_tree(self) -> bool:
+        return len(self.trees) == 1
 
-def losses_of(outputs: np.ndarray, table: Table) -> np.ndarray:
-    """For each row whether it is misclassified, or its squared error."""
-    return outputs != table.y if table.schema.target.discrete else (outputs - table.y) ** 2
+    @property
+    def scored_tree(self) -> ScoredTree:
+        """The model's one tree, with its outputs."""
+        if not self.is_single_tree:
+            raise InputError(f"this needs a single tree, which {self.estimator} is not")
+        return self.trees[0]
 
+    @property
+    def tree(self) -> Tree:
+        return self.scored_tree.tree
 
-def error_of(losses: np.ndarray) -> float:
-    """The percentage misclassified, or the root of the mean squared error."""
-    if losses.dtype == bool:
-        return 100 * int(np.count_nonzero(losses)) / len(losses)
-    return float(np.sqrt(losses.mean()))
+    @property
+    def leaf_rows(self) -> np.ndarray | None:
+        return self.scored_tree.rows
+
+    @cached_property
+    def node_expected(self) -> np.ndarray:
+        """By node of the one tree, what `expected` gives a row that ends there."""
+        return LINKS[self.link].function(self.scored_tree.outputs)
+
+    @cached_property
+    def node_predictions(self) -> np.ndarray:
+        return self._decided(self.node_expected)
+
+    @cached_property
+    def routers(self) -> list[Router]:
+        return [Router(scored.tree) for scored in self.trees]
+
+    def get_n_nodes(self) -> int:
+        return sum(len(scored.tree.nodes) for scored in self.trees)
+
+    def get_n_leaves(self) -> int:
+        return sum(n_leaves(scored.tree) for scored in self.trees)
+
+    def get_depth(self) -> int:
+        return max(depth(scored.tree) for scored in self.trees)
+
+    def _decided(self, expected: np.ndarray) -> np.ndarray:
+        """From each row of `expected` to its class or number."""
+        if self.schema.target.discrete:
+            return decisions(expected, self.costs)
+        return np.ascontiguousarray(expected[:, 0])
+
+    def _expected_of_shared(self, cells: np.ndarray) -> np.ndarray:
+        """`expected`, for rows that the one tree shares among several leaves.
+
+        It is the leaves' average. C4.5 lets their raw frequencies vote on such a row's class, so
+        smoothed probabilities are then moved until that class leads.
+        """
+        tree = self.tree
+        if self.schema.target.discrete:
+            votes = average_over_leaves(tree, cells, *self._counts_and_totals)
+            if self._is_unsmoothed:
+                return votes.clip(max=1)
+        average = average_over_leaves(tree, cells, self.node_expected, np.ones(len(tree.nodes)))
+        if not self.schema.target.discrete:
+            return average
+        is_top = votes >= votes.max(axis=1, keepdims=True) - TOLERANCE
+        return led_by(average.clip(max=1), classes=is_top.argmax(axis=1))
+
+    @cached_property
+    def _counts_and_totals(self) -> tuple[np.ndarray, np.ndarray]:
+        return counts_and_totals(self.tree)
+
+    @cached_property
+    def _is_unsmoothed(self) -> bool:
+        return np.array_equal(self.node_expected, frequencies(self.tree))

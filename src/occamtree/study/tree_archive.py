@@ -1,81 +1,115 @@
-"""Many models in one .npz file, in batches, so that memory does not grow with their number."""
+"""Many models in one .npz file, in batches, so that memory does not grow with their number.
+
+Only what a prediction needs is kept. In batch N, the arrays of all the trees lie end to end in
+`nodes_N`, `values_N`, `subsets_N` and `outputs_N`, and `sizes_N` says how to part them. Another
+library's model is pickled, in a batch of its own.
+"""
 
 import pickle
 import zipfile
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from occamtree import plugins
 from occamtree.data.table import Schema
 from occamtree.files import LOADING_ARRAYS, PathLike
-from occamtree.models.from_sklearn import SklearnModel
-from occamtree.models.model import Model, Predictor
+from occamtree.models.model import Model
+from occamtree.models.predictor import Predictor
+from occamtree.trees.outputs import ScoredTree
 from occamtree.trees.tree import NODE, Tree
 
 _BATCH_BYTES = 4_000_000
 
+Batch = dict[str, np.ndarray]
+ArrayReader = Callable[[str], np.ndarray]
+
 
 def write_models(path: PathLike, models: Iterable[Predictor]) -> None:
+    """The models must all come from one learner."""
     with zipfile.ZipFile(path, "w") as archive:
         for number, batch in enumerate(_batches(models)):
-            for name, array in _arrays(batch).items():
+            for name, array in batch.items():
                 with archive.open(f"{name}_{number}.npy", "w", force_zip64=True) as file:
                     np.save(file, array)
 
 
 def read_models(path: PathLike, schema: Schema) -> Iterator[Predictor]:
+    """The models in the order in which they were written."""
     with np.load(path) as file:
 
         def read(name: str) -> np.ndarray:
             with LOADING_ARRAYS:
                 return file[name]
 
+        n_batches = len({name.rpartition("_")[2] for name in file.files})
         if "pickle_0" in file:
             plugins.load(read("estimator_0").item())  # so that pickle finds a user's class
-            yield from (pickle.loads(read(f"pickle_{n}").data) for n in range(len(file.files) // 2))
+            for number in range(n_batches):
+                yield pickle.loads(read(f"pickle_{number}").data)
             return
-        decisions: dict[str, Any] = {}
-        if "costs_0" in file:
-            decisions = {
-                "costs": read("costs_0"),
-                "parameters": {"smoothing": read("smoothing_0").item()},
-            }
-        for number in range(sum(name.startswith("sizes") for name in file.files)):
-            nodes, values, subsets = (read(f"{name}_{number}") for name in Tree._fields)
-            nodes, start, subset = nodes.view(NODE), 0, 0
-            for size, n_levels in read(f"sizes_{number}").tolist():
-                own = slice(start, start + size)
-                tree = Tree(nodes[own], values[own], subsets[subset : subset + n_levels])
-                yield Model(schema=schema, tree=tree, **decisions)
-                start, subset = start + size, subset + n_levels
+        link = read("link_0").item()
+        costs = read("costs_0") if "costs_0" in file else None
+        for number in range(n_batches):
+            trees = _trees_of_batch(read, number)
+            for n_trees in read(f"n_trees_{number}").tolist():
+                of_model = tuple(islice(trees, n_trees))
+                yield Model(schema=schema, trees=of_model, link=link, costs=costs)
 
 
-def _arrays(batch: list[Predictor]) -> dict[str, np.ndarray]:
-    if isinstance(model := batch[0], SklearnModel):
-        with plugins.blame(model.estimator):
-            pickled = np.frombuffer(pickle.dumps(model), np.uint8)
-        return {"estimator": np.array(model.estimator), "pickle": pickled}
-    trees = [model.single_tree() for model in batch]
-    arrays = {
+def _trees_of_batch(read: ArrayReader, number: int) -> Iterator[ScoredTree]:
+    nodes = read(f"nodes_{number}").view(NODE)
+    values = read(f"values_{number}")
+    subsets = read(f"subsets_{number}")
+    outputs = read(f"outputs_{number}")
+    first_node = 0
+    first_level = 0
+    for n_nodes, n_levels in read(f"sizes_{number}").tolist():
+        span = slice(first_node, first_node + n_nodes)
+        tree = Tree(nodes[span], values[span], subsets[first_level : first_level + n_levels])
+        yield ScoredTree(tree, outputs[span])
+        first_node += n_nodes
+        first_level += n_levels
+
+
+def _batches(models: Iterable[Predictor]) -> Iterator[Batch]:
+    waiting: list[Model] = []
+    n_bytes = 0
+    for model in models:
+        if not isinstance(model, Model):
+            yield _pickled(model)
+            continue
+        waiting.append(model)
+        for tree, outputs, _ in model.trees:
+            n_bytes += outputs.nbytes + sum(array.nbytes for array in tree)
+        if n_bytes > _BATCH_BYTES:
+            yield _end_to_end(waiting)
+            waiting = []
+            n_bytes = 0
+    if waiting:
+        yield _end_to_end(waiting)
+
+
+def _pickled(model: Predictor) -> Batch:
+    with plugins.blame(model.estimator):
+        content = pickle.dumps(model)
+    return {"estimator": np.array(model.estimator), "pickle": np.frombuffer(content, np.uint8)}
+
+
+def _end_to_end(models: list[Model]) -> Batch:
+    scored_trees = [scored for model in models for scored in model.trees]
+    trees = [scored.tree for scored in scored_trees]
+    batch = {
+        "link": np.array(models[0].link),
+        "n_trees": np.array([len(model.trees) for model in models]),
         "sizes": np.array([(len(tree.nodes), len(tree.subsets)) for tree in trees]),
+        # As bytes, since `concatenate` would leave the padding between fields to chance.
         "nodes": np.frombuffer(b"".join(tree.nodes.tobytes() for tree in trees), NODE),
         "values": np.concatenate([tree.values for tree in trees]),
         "subsets": np.concatenate([tree.subsets for tree in trees]),
+        "outputs": np.concatenate([scored.outputs for scored in scored_trees]),
     }
-    if isinstance(model, Model) and model.costs is not None:  # they decide its predictions
-        arrays |= {"costs": model.costs, "smoothing": np.array(model.parameters["smoothing"])}
-    return arrays
-
-
-def _batches(models: Iterable[Predictor]) -> Iterator[list[Predictor]]:
-    batch, size = [], 0
-    for model in models:
-        batch.append(model)
-        size += sum(array.nbytes for array in model.tree or ())
-        if size > _BATCH_BYTES or isinstance(model, SklearnModel):
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    if models[0].costs is not None:
+        batch["costs"] = models[0].costs
+    return batch

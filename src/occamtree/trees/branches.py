@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from occamtree.jit import Record, inline
+from occamtree.jit import Record, inline, kernel
 from occamtree.trees.tree import CUT, LEVELS, SHARED
 
 EVERY_BRANCH = -1  # the row is shared among the branches, as in C4.5
@@ -53,3 +53,17 @@ def share_of_missing(nodes: np.ndarray, parent: Record, child: int) -> float:
         return nodes[child].weight / parent.weight
     # A test without rows is a graft on an empty leaf. The row stays with that leaf.
     return 0.0 if nodes[child].grafted else 1.0
+
+
+def shares_of_missing(nodes: np.ndarray) -> np.ndarray:
+    """For each node, its `share_of_missing` from its parent. The root's is 1."""
+    shares = np.ones(len(nodes))
+    _fill_shares(nodes, shares)
+    return shares
+
+
+@kernel
+def _fill_shares(nodes: np.ndarray, shares: np.ndarray) -> None:
+    for parent in nodes:
+        for child in range(parent.child, parent.child + parent.arity):
+            shares[child] = share_of_missing(nodes, parent, child)

@@ -2,26 +2,33 @@
 
 import numpy as np
 
-from occamtree.trees.tree import LEAF, Tree, parents
+from occamtree.trees.tree import LEAF, VARIANCE, Tree, parents
 
 
 def node_impurities(tree: Tree, criterion: str) -> np.ndarray:
-    """Per unit of weight; 0 for a node without rows."""
+    """Each node's impurity per unit of weight. A node without rows has none."""
     if criterion == "squared_error":
-        return tree.values[:, 1]
+        return tree.values[:, VARIANCE]
     weights = tree.nodes["weight"]
     shares = tree.values / np.where(weights > 0, weights, 1)[:, None]
     if criterion == "gini":
         return (shares * (1 - shares)).sum(axis=1)
     if criterion == "misclassification":
         return shares.sum(axis=1) - shares.max(axis=1)
-    return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)
+    logs = np.log2(np.where(shares > 0, shares, 1))  # an absent class adds no entropy
+    return -(shares * logs).sum(axis=1)
 
 
 def importances(tree: Tree, criterion: str, n_attributes: int) -> np.ndarray:
     """Each attribute's share of the impurity that the tests remove; all 0 for a single leaf."""
-    costs = node_impurities(tree, criterion) * (tree.nodes["weight"] / tree.nodes["weight"][0])
-    removed = costs - np.bincount(parents(tree)[1:], costs[1:], minlength=len(costs))
-    tests = tree.nodes["kind"] != LEAF
-    totals = np.bincount(tree.nodes["attribute"][tests], removed[tests].clip(0), n_attributes)
-    return totals / (totals.sum() or 1.0)
+    weights = tree.nodes["weight"]
+    impurities = node_impurities(tree, criterion) * (weights / weights[0])
+    in_children = np.bincount(parents(tree)[1:], weights=impurities[1:], minlength=len(weights))
+    removed = (impurities - in_children).clip(min=0)
+
+    is_test = tree.nodes["kind"] != LEAF
+    attributes = tree.nodes["attribute"][is_test]
+    by_attribute = np.bincount(attributes, weights=removed[is_test], minlength=n_attributes)
+    if not by_attribute.any():
+        return np.zeros(n_attributes)
+    return by_attribute / by_attribute.sum()

@@ -15,12 +15,16 @@ class Matrix(NamedTuple):
 
 def as_matrix(X: np.ndarray) -> Matrix:
     """A view of a matrix of doubles; a copy only if it is not contiguous."""
-    by_column = X.flags.f_contiguous
-    flat = X.ravel("F" if by_column else "C")
-    flat.flags.writeable = False
-    return Matrix(flat, 1, len(X)) if by_column else Matrix(flat, X.shape[1], 1)
+    n_rows, n_columns = X.shape
+    if X.flags.f_contiguous:
+        matrix = Matrix(X.ravel("F"), row_step=1, column_step=n_rows)
+    else:
+        matrix = Matrix(X.ravel("C"), row_step=n_columns, column_step=1)
+    matrix.flat.flags.writeable = False  # or Numba would compile again for a read-only input
+    return matrix
 
 
 @inline
 def cell(matrix: Matrix, row: int, attribute: int) -> float:
+    """One cell. An unsigned index spares Numba's check for a negative one."""
     return matrix.flat[np.uint64(row * matrix.row_step + attribute * matrix.column_step)]

@@ -13,6 +13,6 @@ def thread_count(n_jobs: int | None, n_cells: int) -> int:
         return 1
     if n_jobs > 0:
         return int(n_jobs)
-    from joblib import cpu_count
+    from joblib import cpu_count  # slow to import, and seldom needed
 
     return max(1, cpu_count() + 1 + int(n_jobs))

@@ -1,4 +1,9 @@
-"""The tree, as flat arrays."""
+"""The tree, as flat arrays: its tests, and what its training rows add up to in each node.
+
+What a tree predicts is kept apart, in `outputs.py`. A node is a *test* or a leaf. The children of
+a test are adjacent, and come after it. In a *compact* tree the nodes are numbered breadth first,
+and the root reaches all of them.
+"""
 
 from typing import NamedTuple
 
@@ -19,6 +24,8 @@ it takes the branch `missing`: the heavier one, or the one learned from such row
 
 ANY_VALUE = float(np.finfo(float).max)  # the threshold of a cut between known and missing values
 
+MEAN, VARIANCE = range(2)  # the columns of a regression tree's `values`
+
 NODE = np.dtype(
     [
         ("threshold", "f8"),  # of a cut
@@ -27,11 +34,11 @@ NODE = np.dtype(
         ("kind", "i1"),
         ("grafted", "?"),  # a leaf that grafting added
         ("label", "i2"),  # its class; see `class_of`
-        ("arity", "i4"),
+        ("arity", "i4"),  # the number of branches
         ("subset", "i4"),  # where its levels start in `Tree.subsets`
         ("subset_size", "i4"),
-        ("missing", "i4"),
-        ("on_missing", "i1"),
+        ("missing", "i4"),  # the branch that a missing value takes, unless it is shared
+        ("on_missing", "i1"),  # SHARED, HEAVIER or LEARNED
         ("weight", "f8"),  # of the training rows that reach it
     ],
     align=True,
@@ -40,13 +47,16 @@ NODE = np.dtype(
 
 class Tree(NamedTuple):
     nodes: np.ndarray  # of NODE; the root is first
-    values: np.ndarray  # for each node its class weights, or its mean and variance
+    values: np.ndarray  # by node, its training rows' class weights, or their mean and variance
     subsets: np.ndarray  # the levels of all subset tests, each test's in rising order
 
 
 def blank_tree(n_nodes: int, width: int, n_subset_levels: int = 0) -> Tree:
+    """Leaves without rows. `width` is the number of `values` that a node has."""
     return Tree(
-        np.zeros(n_nodes, NODE), np.zeros((n_nodes, width)), np.zeros(n_subset_levels, np.int32)
+        nodes=np.zeros(n_nodes, NODE),
+        values=np.zeros((n_nodes, width)),
+        subsets=np.zeros(n_subset_levels, np.int32),
     )
 
 
@@ -60,11 +70,23 @@ def enlarged(tree: Tree, n_nodes: int, n_subset_levels: int) -> Tree:
 
 def compact(tree: Tree) -> Tree:
     """Keep what the root reaches, numbered breadth first: equal trees get equal arrays."""
+    return compact_with_order(tree)[0]
+
+
+def compact_with_order(tree: Tree) -> tuple[Tree, np.ndarray]:
+    """The compact tree, and for each of its nodes the number that it had before."""
     order = np.empty(len(tree.nodes), np.int64)
     n_nodes, n_subset_levels = _breadth_first(tree.nodes, order)
     kept = blank_tree(n_nodes, tree.values.shape[1], n_subset_levels)
     _copy_in_order(tree, order, kept)
-    return kept
+    return kept, order[:n_nodes]
+
+
+def with_leaves_at(tree: Tree, where: np.ndarray) -> Tree:
+    """A copy in which the marked nodes are leaves. The nodes below them stay until `compact`."""
+    nodes = tree.nodes.copy()
+    nodes["kind"][where] = LEAF
+    return tree._replace(nodes=nodes)
 
 
 def parents(tree: Tree) -> np.ndarray:
@@ -73,11 +95,14 @@ def parents(tree: Tree) -> np.ndarray:
 
 
 def depth(tree: Tree) -> int:
-    """The most tests on any path of a compact tree."""
-    above, node, tests = parents(tree), len(tree.nodes) - 1, 0
-    while node:
-        node, tests = above[node], tests + 1
-    return tests
+    """The most tests on any path of a compact tree. Its last node is among the deepest."""
+    parent_of = parents(tree)
+    node = len(tree.nodes) - 1
+    n_tests = 0
+    while node != 0:
+        node = parent_of[node]
+        n_tests += 1
+    return n_tests
 
 
 def n_leaves(tree: Tree) -> int:
@@ -85,13 +110,19 @@ def n_leaves(tree: Tree) -> int:
 
 
 def in_double(thresholds: np.ndarray) -> np.ndarray:
-    """The last doubles that pass, where a value is first rounded to single precision."""
+    """Thresholds for doubles that act as these do on values first rounded to single precision.
+
+    Each is the largest double whose rounding is at most the threshold.
+    """
     with np.errstate(all="ignore"):  # a test for missing values has an infinite threshold
-        below = thresholds.astype(np.float32)
-        below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
-        halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
-    last = np.where(halfway.astype(np.float32) == below, halfway, np.nextafter(halfway, -np.inf))
-    return last.clip(max=ANY_VALUE)
+        nearest = thresholds.astype(np.float32)
+        previous = np.nextafter(nearest, np.float32(-np.inf))
+        last_passing = np.where(nearest > thresholds, previous, nearest)
+        first_failing = np.nextafter(last_passing, np.float32(np.inf))
+        halfway = (last_passing.astype(float) + first_failing) / 2
+    rounds_down = halfway.astype(np.float32) == last_passing
+    last_double = np.where(rounds_down, halfway, np.nextafter(halfway, -np.inf))
+    return last_double.clip(max=ANY_VALUE)
 
 
 @inline
@@ -99,19 +130,26 @@ def majority_class(class_counts: np.ndarray) -> int:
     """The heaviest class; the first on a tie. The tolerance shrinks with tiny weights."""
     best = 0
     for label in range(1, len(class_counts)):
-        if class_counts[label] > class_counts[best] + TOLERANCE * min(class_counts[label], 1.0):
+        tolerance = TOLERANCE * min(class_counts[label], 1.0)
+        if class_counts[label] > class_counts[best] + tolerance:
             best = label
     return best
 
 
 @inline
 def class_of(tree: Tree, index: int) -> int:
-    """What a node predicts. Pruning may leave the label on a later class of equal weight."""
+    """The majority class of a node's training rows. A node without rows has only its label.
+
+    The label alone will not do: pruning may leave it on a later class of equal weight.
+    """
     node = tree.nodes[index]
-    return majority_class(tree.values[index]) if node.weight > 0 else int(node.label)
+    if node.weight > 0:
+        return majority_class(tree.values[index])
+    return int(node.label)
 
 
 def classes_of(tree: Tree, indices: np.ndarray) -> np.ndarray:
+    """The `class_of` each of these nodes."""
     classes = np.empty(len(indices), np.int64)
     _classes_of(tree, indices, classes)
     return classes
@@ -125,6 +163,7 @@ def _classes_of(tree: Tree, indices: np.ndarray, classes: np.ndarray) -> None:
 
 @inline
 def clear(array: np.ndarray) -> None:
+    """Fill with zeros. A plain loop compiles far faster than an assignment to a slice."""
     for i in range(len(array)):
         array[i] = 0
 
@@ -138,39 +177,59 @@ def copy(source: np.ndarray, target: np.ndarray) -> None:
 
 @kernel
 def _breadth_first(nodes: np.ndarray, order: np.ndarray) -> tuple[int, int]:
-    order[0], done, found, n_subset_levels = 0, 0, 1, 0
-    while done < found:
-        node = nodes[order[done]]
-        prefetch(nodes, order[min(done + AHEAD, found - 1)])
-        done += 1
+    """List in `order` the nodes that the root reaches. Count them, and their subsets' levels."""
+    order[0] = 0
+    n_listed = 1
+    n_visited = 0
+    n_subset_levels = 0
+    while n_visited < n_listed:
+        node = nodes[order[n_visited]]
+        prefetch(nodes, order[min(n_visited + AHEAD, n_listed - 1)])
+        n_visited += 1
         if node.kind != LEAF:
             n_subset_levels += node.subset_size
             for branch in range(node.arity):
-                order[found] = node.child + branch
-                found += 1
-    return found, n_subset_levels
+                order[n_listed] = node.child + branch
+                n_listed += 1
+    return n_listed, n_subset_levels
 
 
 @kernel
 def _copy_in_order(tree: Tree, order: np.ndarray, kept: Tree) -> None:
-    child, subset = 1, 0
+    """Fill the blank tree `kept` with the nodes in `order`, and link them anew.
+
+    Only the fields that a node's kind uses are copied, so the others stay 0.
+    """
+    width = tree.values.shape[1]
+    next_child = 1
+    next_subset = 0
     for index in range(len(kept.nodes)):
-        ahead = order[min(index + AHEAD, len(kept.nodes) - 1)]
-        prefetch(tree.nodes, ahead)
-        prefetch(tree.values, ahead * tree.values.shape[1])
-        old, new = tree.nodes[order[index]], kept.nodes[index]
-        new.weight, new.label, new.grafted = old.weight, old.label, old.grafted
-        for column in range(tree.values.shape[1]):
+        upcoming = order[min(index + AHEAD, len(kept.nodes) - 1)]
+        prefetch(tree.nodes, upcoming)
+        prefetch(tree.values, upcoming * width)
+
+        old = tree.nodes[order[index]]
+        new = kept.nodes[index]
+        new.weight = old.weight
+        new.label = old.label
+        new.grafted = old.grafted
+        for column in range(width):
             kept.values[index, column] = tree.values[order[index], column]
         if old.kind == LEAF:
             continue
-        new.kind, new.attribute, new.arity, new.child = old.kind, old.attribute, old.arity, child
-        new.on_missing, new.missing = old.on_missing, old.missing
-        child += old.arity
+
+        new.kind = old.kind
+        new.attribute = old.attribute
+        new.on_missing = old.on_missing
+        new.missing = old.missing
+        new.arity = old.arity
+        new.child = next_child
+        next_child += old.arity
         if old.kind == CUT:
             new.threshold = old.threshold
         elif old.kind == SUBSET:
-            new.subset, new.subset_size = subset, old.subset_size
+            new.subset = next_subset
+            new.subset_size = old.subset_size
             for offset in range(old.subset_size):
-                kept.subsets[subset + offset] = tree.subsets[old.subset + offset]
-            subset += old.subset_size
+                kept.subsets[next_subset + offset] = tree.subsets[old.subset + offset]
+            next_subset += old.subset_size

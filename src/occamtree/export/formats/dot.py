@@ -4,7 +4,7 @@ import textwrap
 
 from occamtree.export import colours
 from occamtree.export.conditions import Wording, printable
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 _LINE = 200  # characters
 

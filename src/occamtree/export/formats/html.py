@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import jinja2
 
 from occamtree.export.diagram import Box, Diagram
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 _OPEN_TESTS = 15  # those with most rows start unfolded
 

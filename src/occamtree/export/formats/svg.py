@@ -2,7 +2,7 @@
 
 from occamtree.export.drawing import Drawing
 from occamtree.export.saving import saved
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 
 def render(model: Predictor, max_nodes: int | None = 200) -> str:

@@ -1,7 +1,7 @@
 """A tree as an indented listing, in C4.5's style."""
 
 from occamtree.export.conditions import Wording
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 
 _PAGE_DEPTH = 40  # a deeper subtree is listed on its own, or indentation would grow without end
 
@@ -11,7 +11,7 @@ def render(model: Predictor) -> str:
     lines, roots = [wording.outcome(0)] if wording.is_leaf(0) else [], [0]
     for number, root in enumerate(roots):
         lines += ["", f"Subtree [S{number}]"] if number else []
-        for node, depth, condition in wording.branches(root, _PAGE_DEPTH):
+        for node, depth, condition in wording.walk(root, _PAGE_DEPTH):
             line = f"{'|   ' * depth}{wording.condition(condition)}:"
             if wording.is_leaf(node):
                 line += f" {wording.outcome(node)}"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from occamtree.data.table import Table
 from occamtree.learners import LEARNERS, PARAMETERS, option_of
 from occamtree.models.fit import fit_configured
-from occamtree.models.model import Predictor
+from occamtree.models.predictor import Predictor
 from occamtree.study.report.phrases import counted
 from occamtree.study.report.results import Results
 from occamtree.study.statistics import corrected_mean
@@ -39,7 +39,7 @@ def recommend(results: Results, table: Table) -> Recommendation:
     mean, low, high, _ = corrected_mean(test_errors(own), overlap)
     gain = corrected_mean(own.baseline_error.to_numpy() - test_errors(own), overlap)
     what, style = ("error", "{:.1f}%") if target.discrete else ("RMSE", "{:.4g}")
-    leaves = model.get_n_leaves() if model.tree else 0
+    leaves = model.get_n_leaves() if model.is_single_tree else 0
     size = f", which has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}" * bool(leaves)
     interval = f" (95% interval {style.format(max(low, 0))} to {style.format(high)})" * bool(
         low == low

@@ -6,7 +6,7 @@ import numpy as np
 
 from occamtree.jit import kernel
 from occamtree.trees.presort import MISSING, Ranking, rank_at_most, rank_of, row_of
-from occamtree.trees.route import Reached, reach, reached_scratch
+from occamtree.trees.sharing import Reached, reach, reached_scratch
 from occamtree.trees.tree import CUT, LEAF, Tree, parents
 
 SPAN = np.dtype(

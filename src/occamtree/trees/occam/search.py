@@ -21,9 +21,10 @@ from occamtree.trees.occam.finish import finished
 from occamtree.trees.occam.loss import ClassLoss, Loss, SquaredError
 from occamtree.trees.occam.refine import Refiner
 from occamtree.trees.occam.rows import Rows
-from occamtree.trees.occam.sizes import Rung, Sizes, ladder
 from occamtree.trees.occam.teacher import taught
+from occamtree.trees.outputs import OutputRule, ScoredTree
 from occamtree.trees.prune.optimal import Prunings
+from occamtree.trees.sizes import Alternative, Sizes, ladder
 from occamtree.trees.threads import thread_count
 from occamtree.trees.tree import Tree, n_leaves
 
@@ -39,10 +40,11 @@ def search(
     table: Table,
     weights: np.ndarray,
     max_leaves: int | None,
-    costs: np.ndarray | None,
+    rule: OutputRule,
     seed: int,
     n_jobs: int | None,
-) -> tuple[Tree, Sizes]:
+) -> tuple[tuple[ScoredTree, ...], Sizes]:
+    costs = rule.costs
     real, origin, unit = _prepared(table, weights)
     job = _Search(real, costs, seed, ladder(min(max_leaves or LARGEST, len(real.table))), n_jobs)
     budgets, tests, loss = job.budgets, job.folds(), job.loss(RANKING)
@@ -58,16 +60,21 @@ def search(
         rungs = [size for size in budgets if size <= REFINED_UP_TO or size == budgets[-1]]
         refine = partial(job.refined, Refiner(sample, loss), starts)
         found = each(refine, [(size, size == budgets[-1] and bool(max_leaves)) for size in rungs])
-    sizes = Sizes([], [], [])
+    sizes = Sizes({}, [])
     for _, tree in sorted({n_leaves(tree): tree for tree in found}.items()):
-        about = loss.of_nodes(sample.totals(tree)), real.counts(tree)
-        sizes.rungs.append(Rung(finished(tree, real, origin, unit), *about))
+        scored = rule.scored(finished(tree, real, origin, unit))
+        if table.sizes is not None:
+            scored = scored._replace(rows=real.counts(tree))
+        sizes.alternatives.append(Alternative((scored,), loss.of_nodes(sample.totals(tree))))
     errors = 100 * errors if table.schema.target.discrete else unit * np.sqrt(errors)
+    by_leaves: dict[float, float] = {}
     for budget, error in zip(budgets, errors.tolist(), strict=False):
-        if (leaves := n_leaves(sizes.cut(budget).tree)) > max(sizes.leaves, default=0):
-            sizes.leaves.append(leaves)
-            sizes.errors.append(error)
-    return sizes.cut(budgets[pick]).tree, sizes
+        leaves = n_leaves(sizes.cut(budget - 1)[0].tree)
+        if leaves > max(by_leaves, default=0):
+            by_leaves[leaves] = error
+    sizes.table["leaves"] = list(by_leaves)
+    sizes.table["error" if table.schema.target.discrete else "rmse"] = list(by_leaves.values())
+    return sizes.cut(budgets[pick] - 1), sizes
 
 
 @dataclass
