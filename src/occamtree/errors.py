@@ -1,4 +1,4 @@
-"""The error that a user can put right."""
+"""The error that a user can put right, and pieces of its messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -9,15 +9,19 @@ class InputError(ValueError):
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> InputError:
-    """The error for a mistyped name, with the nearest real one."""
-    names = {str(each).casefold(): str(each) for each in known}
-    if nearest := get_close_matches(str(name).casefold(), names, n=1):
-        return InputError(f"there is no {kind} {name!r}; did you mean {names[nearest[0]]!r}?")
-    return InputError(f"there is no {kind} {name!r}; choose from {listed(names.values())}")
+    """Return the error for a mistyped name. It suggests the nearest known one, or lists them."""
+    spellings = {str(candidate).casefold(): str(candidate) for candidate in known}
+    close_matches = get_close_matches(str(name).casefold(), spellings, n=1)
+    if close_matches:
+        nearest = spellings[close_matches[0]]
+        return InputError(f"there is no {kind} {name!r}; did you mean {nearest!r}?")
+    return InputError(f"there is no {kind} {name!r}; choose from {listed(spellings.values())}")
 
 
 def listed(names: Iterable[object], most: int = 20) -> str:
-    """Names for a message, cut short when there are many."""
+    """Quote and join names for a message. Those after the first `most` are only counted."""
     quoted = [repr(name) for name in names]
-    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + rest
+    text = ", ".join(quoted[:most])
+    if len(quoted) > most:
+        text += f" and {len(quoted) - most} more"
+    return text

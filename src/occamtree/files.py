@@ -1,4 +1,4 @@
-"""Files that are written whole or not at all."""
+"""Files that are written whole or not at all, and their checksums."""
 
 import hashlib
 import os
@@ -18,12 +18,17 @@ LOADING_ARRAYS = threading.RLock()
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """Yield a file that replaces `path` only if the block ends without an error."""
-    target = Path(path).resolve()
-    if Path(path).is_fifo() or Path(path).is_char_device():  # these must not be replaced
+    """Yield a file that replaces `path` only if the block ends without an error.
+
+    The file is a draft in the same folder, which is renamed at the end. A pipe or a device, such
+    as /dev/stdout, must not be replaced, so it is written to directly.
+    """
+    if Path(path).is_fifo() or Path(path).is_char_device():
         with Path(path).open("wb") as stream:
             yield stream
         return
+
+    target = Path(path).resolve()  # so that a symbolic link stays one
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
@@ -34,7 +39,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.filename == str(draft):
+        if error.filename == str(draft):  # a name that means nothing to the user
             error.filename = str(path)
         raise
     finally:
@@ -42,5 +47,6 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def sha256(path: PathLike) -> str:
+    """Return the SHA-256 checksum of a file, in hexadecimal."""
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

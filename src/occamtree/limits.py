@@ -15,5 +15,6 @@ LIMITS = {
 
 
 def check_limit(kind: str, count: int, place: object) -> None:
+    """Raise an InputError that names `place` if `count` is over the limit for its `kind`."""
     if count > LIMITS[kind]:
         raise InputError(f"{place}: {count:,} {kind}, but the limit is {LIMITS[kind]:,}")

@@ -1,7 +1,15 @@
-"""How far a long fit has come, for whoever listens."""
+"""How far a long fit has come, for whoever listens.
+
+A fit calls the current `listener` with the number of steps done and their total. It is a context
+variable, so that fits in different threads can have different listeners.
+"""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 
-# It is given the steps done, and their total.
-listener: ContextVar[Callable[[int, int], None]] = ContextVar("listener", default=lambda *_: None)
+
+def _ignore(done: int, total: int) -> None:
+    """Do nothing, since nobody listens."""
+
+
+listener: ContextVar[Callable[[int, int], None]] = ContextVar("listener", default=_ignore)
