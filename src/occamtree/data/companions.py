@@ -4,16 +4,22 @@ from pathlib import Path
 
 from occamtree.files import PathLike
 
-_PARTNERS = {".data": ".names", ".test": ".names", ".names": ".data"}
+_PARTNER_SUFFIXES = {".data": ".names", ".test": ".names", ".names": ".data"}
 
 
 def companions(path: PathLike) -> list[Path]:
-    """The existing other half of a C4.5 pair: `x.names` for `x.data`, and the reverse."""
+    """Return the other half of a C4.5 pair if it exists: `x.names` for `x.data`, and the reverse.
+
+    Either half may be compressed with gzip.
+    """
     path = Path(path)
     if path.suffix.lower() == ".gz":
         path = path.with_suffix("")
-    partner = _PARTNERS.get(path.suffix.lower())
-    if partner is None:
+    suffix = _PARTNER_SUFFIXES.get(path.suffix.lower())
+    if suffix is None:
         return []
-    spellings = (partner, partner.upper(), f"{partner}.gz")
-    return [file for each in spellings if (file := path.with_suffix(each)).is_file()][:1]
+    for spelling in (suffix, suffix.upper(), f"{suffix}.gz"):
+        partner = path.with_suffix(spelling)
+        if partner.is_file():
+            return [partner]
+    return []

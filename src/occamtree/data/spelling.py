@@ -7,15 +7,16 @@ import unicodedata
 
 
 def composed(text: str) -> str:
-    """`text` with each letter and its accent as one character, however they were stored."""
+    """Return `text` with each letter and its accent as one character, however they were stored."""
     return unicodedata.normalize("NFC", text)
 
 
 def name_key(name: object) -> str:
-    """Equal for names that differ only in letter case, character width or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", str(name)).lower().split())
+    """Return a key that is equal for names that differ only in case, character width or spacing."""
+    words = unicodedata.normalize("NFKC", str(name)).lower().split()
+    return " ".join(words)
 
 
 def level_key(level: str) -> str:
-    """Like `name_key`, but a final full stop does not count either."""
+    """Return a key like `name_key`'s, in which a final full stop does not count either."""
     return name_key(level).rstrip(".")

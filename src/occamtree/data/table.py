@@ -1,6 +1,7 @@
 """A data set as the learners see it: a matrix of doubles, and what its columns mean."""
 
 import json
+import math
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,12 +14,18 @@ import numpy as np
 from occamtree.files import LOADING_ARRAYS, PathLike
 
 EPOCH = datetime(1970, 1, 1)
-_FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799  # of the years 1 to 9999
+
+_SECONDS_PER_DAY = 86_400
+# The years 1 to 9999, which are all that a datetime can hold.
+_FIRST_SECOND = -62_135_596_800
+_LAST_SECOND = 253_402_300_799
+_LARGEST_SINGLE = 3e38  # a little short of where single precision overflows
 
 
 def number_text(value: float) -> str:
-    """The shortest text that reads back as the same double."""
-    return repr(float(value) + 0.0).removesuffix(".0")
+    """Return the shortest text that reads back as the same double."""
+    number = float(value) + 0.0  # turns -0.0 into 0.0
+    return repr(number).removesuffix(".0")
 
 
 @dataclass(frozen=True)
@@ -41,55 +48,87 @@ class Attribute:
 
     @property
     def discrete(self) -> bool:
+        """Whether the cells are positions in `levels`, with or without an order."""
         return self.kind in ("discrete", "ordered")
 
     @classmethod
     def from_dict(cls, name: Any, kind: Any, levels: Any, zone: Any, precision: Any) -> "Attribute":
-        attribute = cls(name, kind, tuple(levels), zone, precision)
-        texts = isinstance(levels, list) and all(
-            isinstance(x, str) for x in [name, zone or "", *levels]
-        )
-        known = attribute.discrete or (kind in ("number", "date", "time") and not levels)
-        if not (
-            texts and known and precision in (32, 64, None) and len(set(levels)) == len(levels)
-        ):
+        """Build an attribute from the fields of a saved file; raise a ValueError if malformed."""
+        attribute = cls(name=name, kind=kind, levels=tuple(levels), zone=zone, precision=precision)
+        if not isinstance(levels, list) or not attribute._is_well_formed():
             raise ValueError(f"the attribute {name!r} is malformed")
         return attribute
 
+    def _is_well_formed(self) -> bool:
+        texts = [self.name, self.zone or "", *self.levels]
+        if not all(isinstance(text, str) for text in texts):
+            return False
+        if self.precision not in (32, 64, None):
+            return False
+        if self.discrete:
+            return len(set(self.levels)) == len(self.levels)
+        return self.kind in ("number", "date", "time") and not self.levels
+
     def text(self, cell: float) -> str:
-        """A cell or a threshold as a person reads it."""
-        if cell != cell:
+        """Return a cell or a threshold as a person reads it.
+
+        A time or a date that no clock or calendar has is shown as its number.
+        """
+        if math.isnan(cell):
             return "?"
         if self.discrete:
             return self.levels[int(cell)]
-        if self.kind == "time" and 0 <= cell < 86_400:
-            return str((EPOCH + timedelta(seconds=cell)).time()).removesuffix(":00")
+        if self.kind == "time" and 0 <= cell < _SECONDS_PER_DAY:
+            return _time_text(cell)
         if self.kind == "date" and _FIRST_SECOND <= cell <= _LAST_SECOND:
-            moment = EPOCH + timedelta(seconds=cell)
-            return (
-                _in_zone(moment, self.zone) if self.zone else str(moment).removesuffix(" 00:00:00")
-            )
-        if self.precision == 32 and abs(cell) < 3e38:
-            single = np.float32(cell)
-            cell = float(str(single if float(single) <= cell else np.nextafter(single, -np.inf)))
+            return _date_text(cell, self.zone)
+        if self.precision == 32 and abs(cell) < _LARGEST_SINGLE:
+            return _single_text(cell)
         return number_text(cell)
 
 
-def _in_zone(moment: datetime, zone: str) -> str:
+def _time_text(seconds: float) -> str:
+    """Return a time of day, without its seconds if they are zero."""
+    moment = EPOCH + timedelta(seconds=seconds)
+    return str(moment.time()).removesuffix(":00")
+
+
+def _date_text(seconds: float, zone: str | None) -> str:
+    """Return a date and time in `zone`. Without a zone, midnight is shown as the date alone."""
+    moment = EPOCH + timedelta(seconds=seconds)
+    if not zone:
+        return str(moment).removesuffix(" 00:00:00")
     moment = moment.replace(tzinfo=UTC)
-    with suppress(KeyError, ValueError, OverflowError, OSError):  # a zone that is unknown here
+    with suppress(KeyError, ValueError, OverflowError, OSError):  # an unknown zone stays UTC
         moment = moment.astimezone(ZoneInfo(zone))
     return str(moment)
 
 
+def _single_text(value: float) -> str:
+    """Return the shortest text of the largest single-precision number that is not above `value`.
+
+    As a threshold, that number divides single-precision cells just as `value` does.
+    """
+    single = np.float32(value)
+    if float(single) > value:
+        single = np.nextafter(single, -np.inf)
+    return number_text(float(str(single)))
+
+
 @dataclass(frozen=True)
 class Schema:
+    """What the columns of a table and its target are."""
+
     attributes: tuple[Attribute, ...]
     target: Attribute  # discrete for classification, and then its levels are the classes
 
     @cached_property
     def all_doubles(self) -> bool:
-        return all(each.kind == "number" and each.precision != 32 for each in self.attributes)
+        """Whether every attribute is a number in double precision, and so needs no encoding."""
+        return all(
+            attribute.kind == "number" and attribute.precision != 32
+            for attribute in self.attributes
+        )
 
     @property
     def task(self) -> str:
@@ -98,23 +137,31 @@ class Schema:
     @property
     def nominal(self) -> np.ndarray:
         """Which attributes have levels without an order. Trees cut all the others."""
-        return np.array([each.kind == "discrete" for each in self.attributes], bool)
+        return np.array([attribute.kind == "discrete" for attribute in self.attributes], bool)
 
     @property
     def level_counts(self) -> np.ndarray:
         """For each nominal attribute its number of levels, and 0 for the others."""
-        return np.array([len(each.levels) for each in self.attributes], np.int64) * self.nominal
+        counts = [
+            len(attribute.levels) if attribute.kind == "discrete" else 0
+            for attribute in self.attributes
+        ]
+        return np.array(counts, np.int64)
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Schema":
-        attributes = tuple(Attribute.from_dict(**each) for each in fields["attributes"])
-        if len({attribute.name for attribute in attributes}) < len(attributes):
+        """Build a schema from the fields of a saved file; raise a ValueError if malformed."""
+        attributes = tuple(Attribute.from_dict(**saved) for saved in fields["attributes"])
+        names = {attribute.name for attribute in attributes}
+        if len(names) < len(attributes):
             raise ValueError("two attributes have the same name")
-        return cls(attributes, Attribute.from_dict(**fields["target"]))
+        return cls(attributes, target=Attribute.from_dict(**fields["target"]))
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows to learn from or to test on: their cells, their targets, and the schema of both."""
+
     schema: Schema
     X: np.ndarray  # rows by attributes; NaN is missing
     y: np.ndarray  # positions in the target's levels (int32), or numbers for regression
@@ -125,21 +172,30 @@ class Table:
         return len(self.y)
 
     def columns(self, labelled: bool) -> list[tuple[Attribute, np.ndarray]]:
-        """Each attribute with its cells, and then the target if `labelled`."""
-        target = [(self.schema.target, self.y.astype(float))] if labelled else []
-        return [*zip(self.schema.attributes, self.X.T, strict=True), *target]
+        """Return each attribute with its cells, and then the target if `labelled`."""
+        columns = list(zip(self.schema.attributes, self.X.T, strict=True))
+        if labelled:
+            columns.append((self.schema.target, self.y.astype(float)))
+        return columns
 
     def take(self, rows: np.ndarray) -> "Table":
-        return Table(self.schema, **{name: array[rows] for name, array in self._arrays().items()})
+        """Return the table of some rows, given by their numbers or as a mask."""
+        arrays = {name: array[rows] for name, array in self._arrays().items()}
+        return Table(self.schema, **arrays)
 
     def save(self, path: PathLike) -> None:
-        np.savez(path, schema=json.dumps(asdict(self.schema)), **self._arrays())
+        """Write an .npz file, with the schema as JSON so that loading needs no pickle."""
+        schema_json = json.dumps(asdict(self.schema))
+        np.savez(path, schema=schema_json, **self._arrays())
 
     @classmethod
     def load(cls, path: PathLike) -> "Table":
+        """Read a table that `save` wrote."""
         with LOADING_ARRAYS, np.load(path) as file:
             arrays = dict(file)
-        return cls(Schema.from_dict(json.loads(arrays.pop("schema").item())), **arrays)
+        schema_json = arrays.pop("schema").item()
+        return cls(Schema.from_dict(json.loads(schema_json)), **arrays)
 
     def _arrays(self) -> dict[str, Any]:
-        return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        """Return the fields that have an entry for each row, by name, but none that is absent."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
