@@ -1,8 +1,13 @@
-"""Remove the rows and columns of a sheet or text file that hold no data."""
+"""Remove the rows and columns of a sheet or text file that hold no data.
+
+The rows are blank ones, repeats of the header, footnotes, and a last row of totals. Each removal
+gets a note, except that of blank rows at the end and of blank columns without a name.
+"""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,88 +18,161 @@ from occamtree.data.read.patterns import PLACEHOLDERS, is_value
 from occamtree.data.read.raw import Column, RawTable
 from occamtree.data.read.totals import adds_up
 
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal):?")
-_FOOTER_ROWS = 10
+_TOTAL_LABEL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|totale|totaal):?")
+_MIN_ROWS_WITH_TOTAL = 3  # the total, and two rows for it to add up
+_ROWS_SEARCHED_FOR_FOOTNOTES = 10
+_MIN_COLUMNS_WITH_FOOTNOTES = 3  # in a narrower table, a row of data may well have only one text
+
+
+class _Cell(NamedTuple):
+    column: Column
+    text: str
 
 
 def tidy(table: RawTable, options: Options) -> RawTable:
-    """Drop blank rows, repeated headers, totals and footnotes; name or drop unnamed columns."""
-    columns, notes = table.columns, list(table.notes)
-    blank = _rows_where(columns, lambda column: "")
-    drop = blank
-    if len(columns) > 1 and any(column.name for column in columns):
-        repeats = _rows_where(columns, lambda column: column.name)
-        if len(repeats):
-            notes.append(f"Skipped the header where it comes again ({table.locate(repeats[0])}).")
-            drop = np.union1d(drop, repeats)
-    keep = np.ones(len(columns[0].cells), bool)
-    keep[drop] = False
-    for row in _footnotes(columns, np.flatnonzero(keep)[-_FOOTER_ROWS:].tolist(), blank):
-        notes.append(f"Skipped a footnote ({table.locate(row)}).")
-        keep[row] = False
-    rows = np.flatnonzero(keep)
-    if len(rows) > 2 and (totalled := _totalled(columns, rows[-1])):
-        if adds_up(totalled, rows, table, options):
-            notes.append(f"Skipped a row of totals ({table.locate(rows[-1])}).")
-            keep[rows[-1]] = False
-        else:
-            notes.append(f"Kept {table.locate(rows[-1])}, which is not the sum of the rows above.")
-
-    if len(inner := blank[blank < np.flatnonzero(keep).max(initial=0)]):
-        notes.append(f"Skipped {len(inner):,} empty row(s), the first at {table.locate(inner[0])}.")
-
+    """Drop blank rows, repeated headers, footnotes and totals; name or drop unnamed columns."""
+    columns = table.columns
     locate = table.locate
+    notes = list(table.notes)
+    keep = np.ones(len(columns[0].cells), bool)
+
+    blank_rows = _rows_equal_to(columns, [""] * len(columns))
+    keep[blank_rows] = False
+
+    header_repeats = _header_repeats(columns)
+    if len(header_repeats):
+        notes.append(f"Skipped the header where it comes again ({locate(header_repeats[0])}).")
+        keep[header_repeats] = False
+
+    for row in _footnote_rows(columns, np.flatnonzero(keep), blank_rows):
+        notes.append(f"Skipped a footnote ({locate(row)}).")
+        keep[row] = False
+
+    kept_rows = np.flatnonzero(keep)
+    totalled_columns = _totalled_columns(columns, kept_rows)
+    if totalled_columns:
+        last_row = kept_rows[-1]
+        if adds_up(totalled_columns, kept_rows, table, options):
+            notes.append(f"Skipped a row of totals ({locate(last_row)}).")
+            keep[last_row] = False
+        else:
+            notes.append(f"Kept {locate(last_row)}, which is not the sum of the rows above.")
+
+    last_kept_row = np.flatnonzero(keep).max(initial=0)
+    gaps = blank_rows[blank_rows < last_kept_row]
+    if len(gaps):
+        notes.append(f"Skipped {len(gaps):,} empty row(s), the first at {locate(gaps[0])}.")
+
     if not keep.all():
         columns = [replace(column, cells=column.cells.filter(keep)) for column in columns]
-        locate = lambda row: table.locate(int(np.flatnonzero(keep)[row]))  # noqa: E731
-    columns = [
-        replace(column, name=column.name or f"column{position + 1}")
-        for position, column in enumerate(columns)
-        if column.name or not _is_blank(column.cells)
-    ]
-    return replace(table, columns=columns, locate=locate, notes=notes)
+        locate = _locate_among_kept(table.locate, keep)
+    return replace(table, columns=_name_or_drop_unnamed(columns), locate=locate, notes=notes)
+
+
+def _locate_among_kept(locate: Callable[[int], str], keep: np.ndarray) -> Callable[[int], str]:
+    """Return a `locate` for the kept rows, so that messages still name the file's own lines."""
+
+    def locate_kept(row: int) -> str:
+        original_row = int(np.flatnonzero(keep)[row])
+        return locate(original_row)
+
+    return locate_kept
+
+
+def _name_or_drop_unnamed(columns: list[Column]) -> list[Column]:
+    """Call each unnamed column after its position, or drop it if it is blank."""
+    named_columns = []
+    for number, column in enumerate(columns, start=1):
+        if column.name:
+            named_columns.append(column)
+        elif not _is_blank(column.cells):
+            named_columns.append(replace(column, name=f"column{number}"))
+    return named_columns
 
 
 def _is_blank(cells: pa.ChunkedArray) -> bool:
-    return all(_equal(part, "").all() for part in (cells[:1], cells))
+    """Return whether all cells are empty. The first one usually shows that they are not."""
+    return bool(_cells_equal(cells[:1], "").all() and _cells_equal(cells, "").all())
 
 
-def _equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
-    if pa.types.is_floating(cells.type):
-        return cells.is_null().to_numpy() & (not text)
-    return pc.equal(pc.utf8_trim_whitespace(cells), text).fill_null(not text).to_numpy()
+def _cells_equal(cells: pa.ChunkedArray, text: str) -> np.ndarray:
+    """Return which cells hold `text`, apart from padding. A null cell holds the empty text."""
+    wants_empty = text == ""
+    if pa.types.is_floating(cells.type):  # already parsed, so without any words
+        if wants_empty:
+            return cells.is_null().to_numpy()
+        return np.zeros(len(cells), bool)
+    is_equal = pc.equal(pc.utf8_trim_whitespace(cells), text)
+    return is_equal.fill_null(wants_empty).to_numpy()
 
 
-def _rows_where(columns: list[Column], text: Callable[[Column], str]) -> np.ndarray:
-    """The rows in which every column holds `text(column)`."""
-    first, *others = columns
-    rows = np.flatnonzero(_equal(first.cells, text(first)))
-    for column in others:
-        if not len(rows):
+def _rows_equal_to(columns: list[Column], texts: list[str]) -> np.ndarray:
+    """Return the numbers of the rows that hold `texts`, one in each column.
+
+    Only the first column is read in full. The others are read in the rows that still match.
+    """
+    rows = np.flatnonzero(_cells_equal(columns[0].cells, texts[0]))
+    for column, text in zip(columns[1:], texts[1:], strict=True):
+        if len(rows) == 0:
             break
-        rows = rows[_equal(column.cells.take(rows), text(column))]
+        rows = rows[_cells_equal(column.cells.take(rows), text)]
     return rows
 
 
-def _filled(columns: list[Column], row: int) -> list[tuple[Column, str]]:
-    texts = ((each, str(each.cells[row]).strip()) for each in columns if each.cells[row].is_valid)
-    return [(column, text) for column, text in texts if text]
+def _header_repeats(columns: list[Column]) -> np.ndarray:
+    """Return the rows that repeat the header. In a lone column, such a row could be data."""
+    names = [column.name for column in columns]
+    if len(names) == 1 or not any(names):
+        return np.empty(0, int)
+    return _rows_equal_to(columns, names)
 
 
-def _footnotes(columns: list[Column], last: list[int], blank: np.ndarray) -> list[int]:
-    """Those of the `last` rows that are lone texts below a blank row."""
-    for at in range(1, len(last)):
-        if len(columns) > 2 and last[at] - 1 in blank:
-            tail = [_filled(columns, row) for row in last[at:]]
-            if all(len(cells) == 1 and not is_value(cells[0][1]) for cells in tail):
-                return last[at:]
+def _filled_cells(columns: list[Column], row: int) -> list[_Cell]:
+    """Return the cells of `row` that are not blank, from left to right."""
+    filled = []
+    for column in columns:
+        cell = column.cells[row]
+        text = str(cell).strip() if cell.is_valid else ""
+        if text:
+            filled.append(_Cell(column, text))
+    return filled
+
+
+def _footnote_rows(
+    columns: list[Column], kept_rows: np.ndarray, blank_rows: np.ndarray
+) -> list[int]:
+    """Return the last of `kept_rows` if they follow a blank row and hold one remark each."""
+    if len(columns) < _MIN_COLUMNS_WITH_FOOTNOTES:
+        return []
+    last_rows = kept_rows[-_ROWS_SEARCHED_FOR_FOOTNOTES:].tolist()
+    for start in range(1, len(last_rows)):  # from 1, so that a row of data is left
+        footer = last_rows[start:]
+        follows_blank_row = footer[0] - 1 in blank_rows
+        if follows_blank_row and all(_is_remark(columns, row) for row in footer):
+            return footer
     return []
 
 
-def _totalled(columns: list[Column], row: int) -> list[Column]:
-    """The columns that have a number in `row`, if it is labelled as a total and has no words."""
-    (column, label), *rest = _filled(columns, row)
-    if not _TOTAL.fullmatch(label) or _equal(column.cells, label).sum() > 1:
+def _is_remark(columns: list[Column], row: int) -> bool:
+    """Return whether `row` has just one filled cell, and that holds words."""
+    cells = _filled_cells(columns, row)
+    return len(cells) == 1 and not is_value(cells[0].text)
+
+
+def _totalled_columns(columns: list[Column], kept_rows: np.ndarray) -> list[Column]:
+    """Return the columns with a value in the last kept row, if that row claims to be a total.
+
+    It does if it starts with a label such as "Total" that no other row has, and has no other words.
+    """
+    if len(kept_rows) < _MIN_ROWS_WITH_TOTAL:
         return []
-    rest = [(each, text) for each, text in rest if text.lower() not in PLACEHOLDERS]
-    return [each for each, _ in rest] if all(is_value(text) for _, text in rest) else []
+    label, *other_cells = _filled_cells(columns, kept_rows[-1])
+    if not _TOTAL_LABEL.fullmatch(label.text):
+        return []
+    is_ordinary_level = _cells_equal(label.column.cells, label.text).sum() > 1
+    if is_ordinary_level:
+        return []
+    totals = [cell for cell in other_cells if cell.text.lower() not in PLACEHOLDERS]
+    if not all(is_value(cell.text) for cell in totals):
+        return []
+    return [cell.column for cell in totals]
