@@ -1,7 +1,7 @@
-"""Find columns by the names that people type."""
+"""Find columns by the names that people type, and apply the options that name columns."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,51 +12,89 @@ from occamtree.errors import InputError, listed, unknown
 
 
 def find_column(name: str, columns: Iterable[str]) -> str:
-    """The column called `name`: exactly, or else regardless of letter case and padding."""
-    known = list(columns)
-    if name in known:
+    """Return the column called `name`: exactly, or else regardless of letter case and padding."""
+    column_names = list(columns)
+    if name in column_names:
         return name
-    wanted = name_key(name)
-    matches = [column for column in known if name_key(column) == wanted]
-    if len(matches) > 1:
-        raise InputError(f"column {name!r} could be any of {listed(matches)}; spell it exactly")
-    if not matches:
-        raise unknown("column", name, known)
-    return matches[0]
+    key = name_key(name)
+    candidates = [column for column in column_names if name_key(column) == key]
+    if len(candidates) > 1:
+        raise InputError(f"column {name!r} could be any of {listed(candidates)}; spell it exactly")
+    if not candidates:
+        raise unknown("column", name, column_names)
+    return candidates[0]
 
 
-def select(table: RawTable, options: Options) -> list[Column]:
-    """The wanted columns in the file's order, with the kinds that the options give them."""
-    known = dict.fromkeys(column.name for column in table.columns)
+def select_columns(table: RawTable, options: Options) -> list[Column]:
+    """Return the wanted columns in the file's order, with the options' kinds and spellings."""
+    # A dict keeps the file's order for messages, and is quick to search in a wide file.
+    column_names = dict.fromkeys(column.name for column in table.columns)
+    try:
+        kinds = _listed_kinds(options, column_names)
+        wanted_names = _wanted_names(options, column_names)
+        columns = [column for column in table.columns if column.name in wanted_names]
+        _check_names_are_distinct(columns)
+    except InputError as error:
+        raise InputError(f"{table.place}: {error}") from None
 
-    def find(names: Iterable[str]) -> list[str]:
-        try:
-            return [name if name in known else find_column(name, known) for name in names]
-        except InputError as error:
-            raise InputError(f"{table.place}: {error}") from None
+    spellings = _spellings_by_column(options.spellings, column_names)
+    return [
+        replace(
+            column,
+            kind=kinds.get(column.name, column.kind),
+            remembered=spellings.get(column.name, {}),
+        )
+        for column in columns
+    ]
 
+
+def _find_columns(names: Iterable[str], column_names: Collection[str]) -> list[str]:
+    """Find each of `names`. An exact one is spared the copy that `find_column` makes."""
+    return [name if name in column_names else find_column(name, column_names) for name in names]
+
+
+def _listed_kinds(options: Options, column_names: Collection[str]) -> dict[str, str]:
+    """Return the kind of each column that the options list under one."""
+    names_by_kind = {
+        "discrete": options.discrete,
+        "continuous": options.continuous,
+        "dates": options.dates,
+    }
     kinds: dict[str, str] = {}
-    for kind in ("discrete", "continuous", "dates"):
-        for name in find(getattr(options, kind)):
-            if kinds.setdefault(name, kind) != kind:
-                raise InputError(
-                    f"{table.place}: column {name!r} is listed under both {kinds[name]} and {kind}"
-                )
-    wanted = set(known if options.only is None else find(options.only)) - set(find(options.ignore))
-    columns = [column for column in table.columns if column.name in wanted]
+    for kind, names in names_by_kind.items():
+        for name in _find_columns(names, column_names):
+            if name in kinds and kinds[name] != kind:
+                raise InputError(f"column {name!r} is listed under both {kinds[name]} and {kind}")
+            kinds[name] = kind
+    return kinds
+
+
+def _wanted_names(options: Options, column_names: Collection[str]) -> set[str]:
+    """Return the names that are left by the options `only` and `ignore`."""
+    if options.only is None:
+        included = set(column_names)
+    else:
+        included = set(_find_columns(options.only, column_names))
+    return included - set(_find_columns(options.ignore, column_names))
+
+
+def _check_names_are_distinct(columns: list[Column]) -> None:
     for name, count in Counter(column.name for column in columns).items():
         if count > 1:
             raise InputError(
-                f"{table.place}: {count} columns are called {name!r}; "
-                "rename them, or list the name under ignore"
+                f"{count} columns are called {name!r}; rename them, or list the name under ignore"
             )
-    remembered = {name: entry for name, entry in options.spellings.items() if name in known}
-    for name in options.spellings.keys() - known.keys():
-        with suppress(InputError):  # the file need not have every column of the earlier one
-            remembered.setdefault(find_column(name, known), options.spellings[name])
-    return [
-        replace(
-            each, kind=kinds.get(each.name, each.kind), remembered=remembered.get(each.name, {})
-        )
-        for each in columns
-    ]
+
+
+def _spellings_by_column(
+    spellings: dict[str, dict[str, str]], column_names: Collection[str]
+) -> dict[str, dict[str, str]]:
+    """Return an earlier file's spellings under this file's column names. An exact name wins."""
+    by_column: dict[str, dict[str, str]] = {}
+    for name, spelling in spellings.items():
+        if name in column_names:
+            by_column[name] = spelling
+        else:
+            with suppress(InputError):  # this file need not have every column of the earlier one
+                by_column.setdefault(find_column(name, column_names), spelling)
+    return by_column

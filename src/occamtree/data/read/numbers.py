@@ -1,4 +1,10 @@
-"""Numbers from text."""
+"""Read numbers from text.
+
+There are two ways, which give the same result. *Plain* numbers, such as 12, -0.5 and 1e-3, are cast
+by Arrow a whole column at a time, which is quick: see `plain_numbers`. Anything else goes to
+`Numbers`, which looks at each distinct text and knows about units, thousands separators and decimal
+commas. Either way a column is int64 if it is whole and complete, and otherwise float64.
+"""
 
 import re
 from collections.abc import Iterable
@@ -9,196 +15,231 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occamtree.data.read.choices import may_be_choices
+from occamtree.data.read.decimal_marks import decimal_of_file
 from occamtree.data.read.patterns import (
     ALWAYS_MISSING,
-    AMBIGUOUS,
-    GROUP_MARKS,
+    AMBIGUOUS_NUMBER,
+    DECIMAL_MARKS,
+    NUMBER_PATTERNS,
     PLACEHOLDERS,
-    SPACES,
-    UNITS,
-    number_pattern,
+    thousands_separator,
 )
 from occamtree.data.read.raw import RawTable
-from occamtree.data.read.text_column import TextColumn, as_mask, matches
+from occamtree.data.read.text_column import TextColumn, contains, matches
+from occamtree.data.read.units import strip_unit
 
-_PATTERNS = {mark: number_pattern(mark) for mark in ".,"}
-_PLACEHOLDERS = pa.array(sorted(PLACEHOLDERS))
-_EXACT = 2**53  # floats hold every whole number up to this
-_EVIDENCE_ROWS = 200
-_QUICK_ROWS = 32
-_PLAIN = re.compile(r"-?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+([eE][+-]?[0-9]+)?")
+# In lower case: it has a digit and no letter but "e", or it may be an infinity.
+_POSSIBLE_NUMBER = "[^a-df-z]*[0-9][^a-df-z]*|.*inf.*"
+_WITHOUT_MARKS = "[0-9A-Za-z+-]*"
+_WITHOUT_EXPONENT = "^([^eE]*[0-9.])$"
+_PLACEHOLDER_ARRAY = pa.array(sorted(PLACEHOLDERS))
+
+_LARGEST_EXACT_FLOAT = 2**53  # floats hold every whole number up to this
+_INT64_DIGITS = 19
+_ROWS_TO_GUESS_TYPE = 32
+_ROWS_TO_SPOT_FRACTIONS = 64
 
 
-def narrowed(values: np.ndarray) -> np.ndarray:
-    """Floats as integers if all are whole."""
-    if not (values[:64] == np.rint(values[:64])).all():  # the first few usually decide
+def as_integers_if_whole(values: np.ndarray) -> np.ndarray:
+    """Return floats as int64 if all are whole, and otherwise unchanged."""
+    first_values = values[:_ROWS_TO_SPOT_FRACTIONS]  # these usually spare a look at the rest
+    if not _are_whole(first_values):
         return values
-    if not -_EXACT <= values.min() <= values.max() <= _EXACT:  # also false of NaN
+    # This is also false if there is a NaN.
+    are_exact = -_LARGEST_EXACT_FLOAT <= values.min() <= values.max() <= _LARGEST_EXACT_FLOAT
+    if not are_exact:
         return values
-    whole = values.astype(np.int64)
-    return whole if (whole == values).all() else values
+    integers = values.astype(np.int64)
+    return integers if (integers == values).all() else values
+
+
+def writable(values: np.ndarray) -> np.ndarray:
+    """Copy `values` if they are in Arrow's read-only memory, since a caller may edit the frame."""
+    return np.require(values, requirements="W")
 
 
 def plain_kind(texts: Iterable[str | None], decimal: str | None) -> pa.DataType | None:
-    """The type of texts that are all like 12, or like -0.5; None if they need `Numbers`."""
-    known = {text.strip() for text in texts if text} - ALWAYS_MISSING
-    if decimal == "," or not known or not all(map(_PLAIN.fullmatch, known)):
+    """Return int64 or float64 for a sample of plain numbers, or None if it needs `Numbers`."""
+    if decimal == ",":
         return None
-    if not (fractions := [text for text in known if "." in text]):
+    known_texts = {text.strip() for text in texts if text} - ALWAYS_MISSING
+    if not known_texts or not all(_PLAIN_NUMBER.fullmatch(text) for text in known_texts):
+        return None
+    with_point = [text for text in known_texts if "." in text]
+    if not with_point:
         return pa.int64()
-    return None if decimal is None and all(map(AMBIGUOUS.fullmatch, fractions)) else pa.float64()
+    if decimal is None and all(AMBIGUOUS_NUMBER.fullmatch(text) for text in with_point):
+        return None  # the points may be thousands separators
+    return pa.float64()
 
 
 def plain_numbers(
     cells: pa.ChunkedArray, decimal: str | None
 ) -> tuple[np.ndarray, set[str]] | None:
-    """A column of plain numbers, and the placeholders in it; None if it needs `Numbers`."""
-    first = filter(None, cells[:_QUICK_ROWS].to_pylist())
-    kind = plain_kind((text for text in first if text.strip().lower() not in PLACEHOLDERS), decimal)
-    if kind is None:
+    """Cast a column of plain numbers, or return None if it needs `Numbers`.
+
+    The result is the numbers, and the placeholders such as "NA" that were read as missing.
+    """
+    first_cells = cells[:_ROWS_TO_GUESS_TYPE].to_pylist()
+    sample = [cell for cell in first_cells if cell and cell.strip().lower() not in PLACEHOLDERS]
+    number_type = plain_kind(sample, decimal)
+    if number_type is None:
         return None
-    if (values := _cast(cells, kind)) is not None:
+    values = _try_cast(cells, number_type)
+    if values is not None:
         return values, set()
-    cells = pc.ascii_trim_whitespace(cells)
-    missing = pc.is_in(pc.ascii_lower(cells), _PLACEHOLDERS)
-    if (values := _cast(pc.if_else(missing, None, cells), kind)) is None:
+
+    # Padding and placeholders are looked for only now, since most columns have neither.
+    trimmed = pc.ascii_trim_whitespace(cells)
+    is_placeholder = pc.is_in(pc.ascii_lower(trimmed), _PLACEHOLDER_ARRAY)
+    values = _try_cast(pc.if_else(is_placeholder, None, trimmed), number_type)
+    if values is None:
         return None
-    return values, set(cells.filter(missing).unique().to_pylist())
+    return values, set(trimmed.filter(is_placeholder).unique().to_pylist())
 
 
-def _cast(cells: pa.ChunkedArray, kind: pa.DataType) -> np.ndarray | None:
+def _try_cast(cells: pa.ChunkedArray, number_type: pa.DataType) -> np.ndarray | None:
+    """Cast text to int64 or float64, or return None if a cell is not a plain number of that type.
+
+    Arrow also accepts "nan" and "007". They are turned down here, because each needs a note.
+    """
     try:
-        numbers, fractions = cells.cast(kind), kind == pa.float64()
+        numbers = cells.cast(number_type)
     except pa.ArrowInvalid:
         return None
-    # The cast also accepts "nan" and "007", which need a note.
-    if pc.any(pc.is_nan(numbers) if fractions else _look_like_codes(cells)).as_py():
+    if number_type == pa.int64():
+        if _any_looks_like_code(cells):
+            return None
+        return writable(numbers.to_numpy())
+    if pc.any(pc.is_nan(numbers)).as_py():
         return None
-    values = np.require(numbers.to_numpy(), requirements="W")
-    return narrowed(values) if fractions else values
+    return as_integers_if_whole(writable(numbers.to_numpy()))
 
 
-def _look_like_codes(texts: pa.Array) -> pa.Array:
-    """Which whole numbers are zero-padded, or too long for an int64."""
-    lengths = pc.binary_length(texts)
-    return pc.or_(
-        pc.and_(pc.starts_with(texts, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 19)
-    )
+def _any_looks_like_code(whole_numbers: pa.Array | pa.ChunkedArray) -> bool:
+    """Return whether any of these texts is padded with zeros, or too long for an int64."""
+    lengths = pc.binary_length(whole_numbers)
+    is_padded = pc.and_(pc.starts_with(whole_numbers, "0"), pc.greater(lengths, 1))
+    is_too_long = pc.greater(lengths, _INT64_DIGITS)
+    return bool(pc.any(pc.or_(is_padded, is_too_long)).as_py())
 
 
-def shown_decimal(table: RawTable) -> str | None:
-    """The decimal mark that a file's other numbers show, for a column that does not."""
-    seen = set()
-    for column in table.columns:
-        cells = column.cells[:_EVIDENCE_ROWS]
-        if column.decimal is None:
-            texts = [text.strip() for text in cells.cast(pa.large_string()).to_pylist() if text]
-            if may_be_choices({t for t in texts if t.lower() not in PLACEHOLDERS}, table.delimiter):
-                continue
-            point, comma = (
-                sum(re.fullmatch(_PATTERNS[mark], text) is not None for text in texts)
-                for mark in ".,"
-            )
-            if point != comma and 2 * max(point, comma) > len(texts):
-                seen.add("." if point > comma else ",")
-    return seen.pop() if len(seen) == 1 else None
+def _are_whole(values: np.ndarray) -> bool:
+    return bool((values == np.rint(values)).all())
 
 
 @dataclass
 class Numbers:
-    """A column's texts, and which of them are numbers."""
+    """A column's texts, which of them are numbers, and how those are written."""
 
     cells: TextColumn
-    bare: pa.Array  # the texts without unit, and with an ordinary minus sign in front
-    unit: str
-    decimal: str | None  # None if both marks fit equally well
-    valid: np.ndarray  # which texts are numbers
+    bare_texts: pa.Array  # without the unit, and with an ordinary minus sign in front
+    are_percentages: bool
+    decimal: str | None  # None if both marks fit the same texts
+    valid: np.ndarray  # the mask of texts that are numbers
 
     @classmethod
-    def find(cls, cells: TextColumn, decimal: str | None, usual: str | None = None) -> "Numbers":
-        """`decimal` is the only mark allowed, and `usual` the one to take if both fit."""
-        if not matches(cells.lower, "[^a-df-z]*[0-9][^a-df-z]*|.*inf.*").any():  # all are words
-            return cls(cells, cells.texts, "", ".", np.zeros(len(cells.texts), bool))
-        bare, unit, same_unit = _without_unit(cells)
-        fits = {mark: matches(bare, _PATTERNS[mark]) & same_unit for mark in decimal or ".,"}
-        best = max(fits, key=lambda mark: cells.rows(fits[mark]))
-        undecided = decimal is None and (fits["."] == fits[","]).all()
-        return cls(cells, bare, unit, usual if undecided else best, fits[best])
+    def find(
+        cls, cells: TextColumn, decimal: str | None, remembered_decimal: str | None = None
+    ) -> "Numbers":
+        """Find the texts that are numbers, under the decimal mark that fits the most rows.
+
+        `decimal`, if given, is the only mark allowed. `remembered_decimal` is the one to take if
+        both fit the same texts.
+        """
+        if not matches(cells.lower, _POSSIBLE_NUMBER).any():
+            return cls(
+                cells=cells,
+                bare_texts=cells.texts,
+                are_percentages=False,
+                decimal=".",
+                valid=np.zeros(len(cells.texts), bool),
+            )
+        bare = strip_unit(cells)
+        marks = DECIMAL_MARKS if decimal is None else (decimal,)
+        valid_with = {
+            mark: matches(bare.texts, NUMBER_PATTERNS[mark]) & bare.eligible for mark in marks
+        }
+        best_mark = max(marks, key=lambda mark: cells.rows(valid_with[mark]))
+        both_marks_fit = decimal is None and (valid_with["."] == valid_with[","]).all()
+        return cls(
+            cells=cells,
+            bare_texts=bare.texts,
+            are_percentages=bare.are_percentages,
+            decimal=remembered_decimal if both_marks_fit else best_mark,
+            valid=valid_with[best_mark],
+        )
 
     def are_codes(self) -> bool:
-        """Whether all are unsigned and whole, and some are zero-padded or too long to hold."""
+        """Return whether the numbers are nothing but digits, and some are padded or too long."""
         texts = self.cells.texts.filter(self.valid)
-        return bool(pc.any(_look_like_codes(texts)).as_py() and matches(texts, "[0-9]+").all())
+        return _any_looks_like_code(texts) and bool(matches(texts, "[0-9]+").all())
 
     def values(self, missing: np.ndarray, table: RawTable) -> np.ndarray:
-        """The number in each row, rounded correctly."""
+        """Return the number in each row, rounded correctly, or NaN where there is none."""
+        cells = self.cells
         known = self.valid & ~missing
-        texts = self.bare.filter(known)
-        if not matches(texts, "[0-9A-Za-z+-]*").all():
-            texts = self._standard(texts, known, table)
-        if self.unit == "%":
-            texts = pc.replace_substring_regex(texts, "^([^eE]*[0-9.])$", r"\1e-2")
+        texts = self._as_plain_texts(known, table)
+        floats = np.full(len(known), np.nan)
+        floats[known] = texts.cast(pa.float64()).to_numpy()
+
+        is_complete = cells.rows(~known) == 0
+        if is_complete and _are_whole(floats[known]):
+            # Parsed again, since large floats are not exact. This fails for texts such as "1e3".
+            with suppress(pa.ArrowInvalid):
+                integers = np.zeros(len(known), np.int64)
+                integers[known] = texts.cast(pa.int64()).to_numpy()
+                return integers[cells.codes]
+        return as_integers_if_whole(floats[cells.codes])
+
+    def _as_plain_texts(self, known: np.ndarray, table: RawTable) -> pa.Array:
+        """Rewrite the `known` numbers as plain ones, and record how they were written."""
+        texts = self.bare_texts.filter(known)
+        if not matches(texts, _WITHOUT_MARKS).all():
+            decimal = self.decimal or self._infer_decimal(known, table)
+            # A decimal point alone is not worth remembering: a later file is expected to have it.
+            if contains(texts, ",").any() or (decimal == "," and contains(texts, ".").any()):
+                self.cells.read_as["decimal"] = decimal
+            texts = pc.replace_substring_regex(texts, thousands_separator(decimal), "")
+            if decimal == ",":
+                texts = pc.replace_substring(texts, ",", ".")
+        if self.are_percentages:
+            # An exponent divides by 100 without rounding the number a second time.
+            texts = pc.replace_substring_regex(texts, _WITHOUT_EXPONENT, r"\1e-2")
             self.cells.read_as["unit"] = "%"
             self.cells.notes.append(f"Read the percentages in {self.cells.name!r} as fractions.")
-        distinct = np.full(len(known), np.nan)
-        distinct[known] = texts.cast(pa.float64()).to_numpy()
-        if self.cells.rows(~known) == 0 and (distinct[known] == np.rint(distinct[known])).all():
-            whole = np.zeros(len(known), np.int64)  # exact even where floats are not
-            with suppress(pa.ArrowInvalid):
-                whole[known] = texts.cast(pa.int64()).to_numpy()
-                return whole[self.cells.codes]
-        return narrowed(distinct[self.cells.codes])
-
-    def _standard(self, texts: pa.Array, known: np.ndarray, table: RawTable) -> pa.Array:
-        """`texts` with a decimal point and no grouping."""
-        decimal = self.decimal or self._infer_decimal(known, table)
-        # A point alone is worth remembering only where it could have been a separator.
-        has_commas, has_points = (pc.any(pc.match_substring(texts, mark)).as_py() for mark in ",.")
-        if has_commas or (has_points and decimal == ","):
-            self.cells.read_as["decimal"] = decimal
-        grouping = "[" + GROUP_MARKS + ("," if decimal == "." else ".") + "]"
-        texts = pc.replace_substring_regex(texts, grouping, "")
-        return pc.replace_substring(texts, ",", ".") if decimal == "," else texts
+        return texts
 
     def _infer_decimal(self, known: np.ndarray, table: RawTable) -> str:
-        """The decimal mark of a column whose numbers, like 1.234 or 1,234, fit both marks."""
-        points, commas = (known & as_mask(pc.match_substring(self.bare, mark)) for mark in ".,")
-        if not (points | commas).any():
+        """Return the decimal mark of a column whose numbers, like 1.234 or 1,234, fit both marks.
+
+        It is a point in a comma-separated file, and elsewhere the mark that other columns show.
+        Failing that, a point is still taken as decimal, except among semicolons, where decimal
+        commas are common.
+        """
+        has_point = known & contains(self.bare_texts, ".")
+        has_comma = known & contains(self.bare_texts, ",")
+        has_mark = has_point | has_comma
+        if not has_mark.any():
             return "."
-        decimal = "." if table.delimiter == "," else shown_decimal(table)
-        if decimal is None and (commas.any() or table.delimiter == ";"):
-            raise self.cells.error(
-                points | commas,
-                "could have a decimal mark or a thousands separator; set decimal to '.' or ','",
-            )
-        if (points if decimal == "," else commas).any():
-            mark = "points" if decimal == "," else "commas"
-            self.cells.notes.append(
-                f"Read the {mark} in {self.cells.name!r} as thousands separators; "
-                "set decimal if they are not."
-            )
-        return decimal or "."
 
+        decimal = "." if table.delimiter == "," else decimal_of_file(table)
+        if decimal is None:
+            if has_comma.any() or table.delimiter == ";":
+                raise self.cells.error(
+                    has_mark,
+                    "could have a decimal mark or a thousands separator; set decimal to '.' or ','",
+                )
+            return "."
+        if decimal == "," and has_point.any():
+            self._note_thousands_separators("points")
+        elif decimal == "." and has_comma.any():
+            self._note_thousands_separators("commas")
+        return decimal
 
-def _without_unit(cells: TextColumn) -> tuple[pa.Array, str, np.ndarray]:
-    """The texts without the commonest unit, that unit, and which texts agree with it."""
-    bare = pc.replace_substring(cells.texts, "\N{MINUS SIGN}", "-")
-    if (wide := matches(bare, ".*[\uff10-\uff19].*")).any():  # full-width digits
-        bare = pc.if_else(wide, pc.utf8_normalize(bare, "NFKC"), bare)
-    # Accountants write -5 as (5) or 5-, but only a column with other numbers is read so.
-    if matches(bare, r".*[0-9][.,][0-9].*|[0-9]+").any():
-        bare = pc.replace_substring_regex(bare, r"^\((.+)\)$|^(.+)-$", r"-\1\2")
-    if not pc.any(pc.match_substring_regex(bare, f"[{UNITS}]")).as_py():
-        return bare, "", np.ones(len(bare), bool)
-    having = {unit: as_mask(pc.match_substring(bare, unit)) for unit in UNITS}
-    unit = max(having, key=lambda each: cells.rows(having[each]))
-    symbol = f"[{SPACES}]*[{unit}][{SPACES}]*"
-    bare = pc.replace_substring_regex(bare, f"^([+-]?){symbol}(.*)$|^(.*?){symbol}$", r"\1\2\3")
-    if unit != "%":
-        return bare, unit, np.ones(len(bare), bool)
-    # 5 beside 5% could mean either, so the rarer of the two is not taken as a number.
-    percent = having[unit] & ~as_mask(pc.match_substring_regex(bare, "[eE]"))
-    if 2 * cells.rows(percent) > cells.rows(matches(bare, ".*[0-9].*")):
-        return bare, unit, percent
-    return bare, "", ~having[unit]
+    def _note_thousands_separators(self, marks: str) -> None:
+        self.cells.notes.append(
+            f"Read the {marks} in {self.cells.name!r} as thousands separators; "
+            "set decimal if they are not."
+        )
