@@ -1,4 +1,9 @@
-"""Read a file as a typed table."""
+"""Read a file as a typed table.
+
+Reading has two steps. The module for the file's format (`delimited`, `excel`, `parquet`, `arff` or
+`c45`) has a function `read`, which finds the columns and returns them as a `RawTable`. Then
+`typed_frame` decides, by the same rules for all formats, what kind of values each column holds.
+"""
 
 import zlib
 from collections.abc import Iterable, Mapping
@@ -13,7 +18,12 @@ from occamtree.data.read.options import Options, as_spellings, as_texts
 from occamtree.errors import InputError
 from occamtree.files import PathLike
 
-_FORMAT_OF_MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel"}
+_MAGIC_BYTES = 4
+_FORMAT_OF_MAGIC = {
+    b"PAR1": "parquet",
+    b"PK\x03\x04": "excel",  # a ZIP archive: .xlsx, .xlsm, .xlsb or .ods
+    b"\xd0\xcf\x11\xe0": "excel",  # an OLE container: .xls
+}
 _FORMAT_OF_SUFFIX = {".arff": "arff", ".names": "c45", ".parquet": "parquet", ".xlsx": "excel"}
 
 
@@ -71,22 +81,34 @@ def read_table(
     )
     file = Path(path).expanduser()
     try:
+        file_format = _detect_format(file, options)
         # Imported on demand, so that a CSV file never waits for another format's library.
-        reader = import_module(f"{__name__}.{_format(file, options)}")
+        reader = import_module(f"{__name__}.{file_format}")
         return typed_frame(reader.read(file, options), options)
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{file} cannot be read: {cause}") from error
 
 
-def _format(file: Path, options: Options) -> str:
-    """The module that reads `file`. Its first bytes count for more than its suffix."""
+def _detect_format(file: Path, options: Options) -> str:
+    """Return the name of the module that reads `file`.
+
+    The first bytes count for more than the suffix, since a file may have been misnamed.
+    """
     if not file.is_file():
-        raise InputError(f"{file}: {'not a regular file' if file.exists() else 'no such file'}")
+        problem = "not a regular file" if file.exists() else "no such file"
+        raise InputError(f"{file}: {problem}")
     with file.open("rb") as stream:
-        magic = stream.read(4)
+        magic = stream.read(_MAGIC_BYTES)
     if not magic:
         raise InputError(f"{file} is empty")
+    if magic in _FORMAT_OF_MAGIC:
+        return _FORMAT_OF_MAGIC[magic]
+
     suffix = Path(file.name.lower().removesuffix(".gz")).suffix
-    other = "c45" if options.names is None and companions(file) else "delimited"
-    return _FORMAT_OF_MAGIC.get(magic) or _FORMAT_OF_SUFFIX.get(suffix, other)
+    if suffix in _FORMAT_OF_SUFFIX:
+        return _FORMAT_OF_SUFFIX[suffix]
+    # The caller's names take the place of a .names file beside the data.
+    if options.names is None and companions(file):
+        return "c45"
+    return "delimited"

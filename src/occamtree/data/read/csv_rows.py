@@ -1,48 +1,68 @@
-"""Parse CSV with Arrow, keeping rows of every width and the line on which each starts."""
+"""Parse CSV into rows of any width, and find the line on which each row starts.
+
+Messages point to lines, but Arrow counts only rows, and a quoted cell may span lines. So the line
+on which a row starts is worked out afterwards, in the quickest way that applies:
+
+1. If there are as many rows as lines, each row is one line.
+2. If the quotes are regular (see `quotes`), a row starts after each line that ends outside quotes.
+3. Otherwise the line breaks inside each row's cells are counted. Only here can there be a *stray*
+   quote: one that is not properly closed, and swallows the lines below it.
+"""
 
 import csv
 import io
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
+from occamtree.data.read.arrow_csv import THREAD_BLOCK_BYTES, WidthGroup, group_by_width
 from occamtree.data.read.quotes import (
     CHUNK,
     quoted_line_ends,
-    row_matcher,
+    well_formed_row,
     without_spaces_before_quotes,
 )
 from occamtree.data.read.raw import Record, check_size
 
-_Group = tuple[pa.Table, np.ndarray]
+
+class NumberedRows(NamedTuple):
+    """Rows of one width, with their line numbers."""
+
+    table: pa.Table  # an empty cell is null
+    lines: np.ndarray  # the line on which each row starts, from 1
 
 
 @dataclass
-class Rows:
-    """Arrow's tables are rectangular, so the rows are grouped by their number of fields."""
+class ParsedRows:
+    """The rows of a text, grouped by their number of fields."""
 
-    groups: list[_Group]  # the cells as text (null if empty), and each row's line number
-    stray_quote: int | None  # the line of the first quote that swallows the lines below it
+    groups: list[NumberedRows]
+    stray_quote_line: int | None  # where the first row that has a stray quote starts
 
     def records(self) -> list[Record]:
-        """The rows in the file's order."""
+        """Return the rows as lists of text, in the file's order."""
         records: list[Record] = []
         for table, lines in self.groups:
-            chunks = [chunk for column in table.columns for chunk in column.chunks]
-            cells = pa.chunked_array(chunks, pa.string()).combine_chunks().fill_null("")
-            rows = cells.to_numpy(zero_copy_only=False).reshape(table.shape, order="F")
-            records += zip(lines.tolist(), rows.tolist(), strict=True)
+            records.extend(zip(lines.tolist(), _as_lists(table), strict=True))
         return sorted(records)
 
 
+def _as_lists(table: pa.Table) -> list[list[str]]:
+    """Return the rows of a table of text, with "" for null.
+
+    The columns are laid end to end and converted at once, since there may be thousands of them.
+    """
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    cells = pa.chunked_array(chunks, pa.string()).combine_chunks().fill_null("")
+    return cells.to_numpy(zero_copy_only=False).reshape(table.shape, order="F").tolist()
+
+
 def as_csv(rows: Iterable[list[str]]) -> bytes:
-    """Rows of another syntax as CSV, so that their widths are checked in one place."""
+    """Write rows of another syntax as CSV, so that their widths are checked in one place."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
@@ -52,133 +72,145 @@ def parse(
     utf8: bytes,
     delimiter: str,
     place: object,
-    floats: Sequence[bool] = (False,),
+    float_columns: Sequence[bool] = (False,),
     first_line: int = 1,
-) -> Rows:
-    """The rows from `first_line` on, without empty lines.
+) -> ParsedRows:
+    """Parse the rows from `first_line` on, leaving out empty lines.
 
-    `floats` has a flag for each expected field. Flagged ones may come as numbers.
+    `float_columns` has a flag for each expected field. Flagged columns may come as numbers, and
+    all others come as text. Rows with another number of fields are kept too.
     """
-    width = len(floats)
     if utf8[-1:] != b"\n":
         utf8 = bytes(utf8) + b"\n"
-    if has_quotes := utf8.find(b'"') >= 0:
+    has_quotes = utf8.find(b'"') >= 0
+    if has_quotes:
         utf8 = without_spaces_before_quotes(utf8, delimiter)
-    line_starts = _line_starts(utf8, first_line, width, place)
-    # Arrow's threads can deadlock on a row longer than their buffer, which a quote may cause.
-    simple = np.diff(line_starts).max(initial=0) < CHUNK
-    simple &= not has_quotes or utf8.find(b'"', line_starts[0]) < 0
-    groups = _group_by_width(memoryview(utf8)[line_starts[0] :], delimiter, floats, bool(simple))
+    line_offsets = _line_offsets(utf8, first_line=first_line, width=len(float_columns), place=place)
+    body_offset = line_offsets[0]
 
-    lines, stray = np.arange(sum(len(table) for table, _ in groups)), None  # where each row starts
-    if len(lines) < len(line_starts) - 1 or (has_quotes and _ends_in_quotes(groups)):
-        if (inside := quoted_line_ends(utf8, delimiter)) is not None:
-            lines = np.flatnonzero(np.append(True, ~inside[first_line - 1 : -1]))
+    # Arrow's threads can deadlock on a row longer than their block, which a quote may cause.
+    lines_fit_blocks = np.diff(line_offsets).max(initial=0) < THREAD_BLOCK_BYTES
+    body_has_quotes = has_quotes and utf8.find(b'"', body_offset) >= 0
+    groups = group_by_width(
+        memoryview(utf8)[body_offset:],
+        delimiter,
+        float_columns,
+        may_use_threads=lines_fit_blocks and not body_has_quotes,
+    )
+
+    n_rows = _count_rows(groups)
+    n_lines = len(line_offsets) - 1
+    row_starts = np.arange(n_rows)  # in lines below `first_line`
+    stray_quote_line = None
+    if n_rows < n_lines or (has_quotes and _ends_inside_quotes(groups)):
+        ends_inside_quotes = quoted_line_ends(utf8, delimiter)
+        if ends_inside_quotes is not None:
+            row_starts = _row_starts_from_quotes(ends_inside_quotes[first_line - 1 :])
         else:
-            lines, stray = _irregular_rows(utf8, delimiter, groups, line_starts)
-    filled = np.diff(line_starts[lines], append=len(utf8)) > 1
-    lines += first_line
-    return Rows(
-        [(_where(table, filled[rows]), lines[rows[filled[rows]]]) for table, rows in groups],
-        None if stray is None else int(lines[stray]),
+            row_heights = _row_heights(groups, n_lines)
+            row_starts = np.cumsum(row_heights) - row_heights
+            stray_row = _first_row_with_stray_quote(
+                utf8,
+                delimiter=delimiter,
+                groups=groups,
+                row_offsets=line_offsets[row_starts],
+                row_heights=row_heights,
+            )
+            if stray_row is not None:
+                stray_quote_line = first_line + int(row_starts[stray_row])
+
+    row_bytes = np.diff(line_offsets[row_starts], append=len(utf8))
+    is_filled = row_bytes > 1  # an empty line has only its line break
+    row_lines = first_line + row_starts
+    return ParsedRows(
+        groups=[_filled_rows(group, is_filled, row_lines) for group in groups],
+        stray_quote_line=stray_quote_line,
     )
 
 
-def _ends_in_quotes(groups: list[_Group]) -> bool:
-    """A quote left open on the last line swallows only the line end."""
-    last_cells = (str(cells[-1].as_py()) for table, _ in groups if table for cells in table)
-    return any(cell.endswith("\n") for cell in last_cells)
+def _line_offsets(utf8: bytes, *, first_line: int, width: int, place: object) -> np.ndarray:
+    """Return the offset of each line from `first_line` on, and lastly that of the text's end.
+
+    The size is checked on the way, so that too many lines are refused before they fill the memory.
+    """
+    codes = np.frombuffer(utf8, np.uint8)
+    n_skipped = first_line - 1
+    offsets_by_chunk = [np.zeros(1, int)]
+    n_lines = 0
+    for start in range(0, len(codes), CHUNK):
+        line_breaks = np.flatnonzero(codes[start : start + CHUNK] == ord("\n"))
+        offsets_by_chunk.append(line_breaks + (start + 1))
+        n_lines += len(line_breaks)
+        check_size(n_lines - n_skipped, width, place)
+    return np.concatenate(offsets_by_chunk)[n_skipped:]
 
 
-def _irregular_rows(
-    utf8: bytes, delimiter: str, groups: list[_Group], line_starts: np.ndarray
-) -> tuple[np.ndarray, int | None]:
-    """The line on which each row starts, from 0, and the first row that has a stray quote."""
-    heights = np.ones(sum(len(table) for table, _ in groups), int)  # each row's number of lines
-    if len(heights) < len(line_starts) - 1:
-        for table, rows in groups:
-            for cells in table.columns:
-                heights[rows] += pc.count_substring(cells, "\n").fill_null(0).to_numpy()
-    lines = np.cumsum(heights) - heights
-    starts = line_starts[lines]
-    ends = np.append(starts[1:], len(utf8))
-    # Arrow takes any quote as the end of a field. Across lines, only well-formed CSV is trusted.
-    well_formed = row_matcher(delimiter)
-    suspects = heights > 1
-    suspects[-1] |= _ends_in_quotes(groups)
-    stray = (at for at in np.flatnonzero(suspects) if not well_formed(utf8, starts[at], ends[at]))
-    return lines, next(map(int, stray), None)
+def _count_rows(groups: list[WidthGroup]) -> int:
+    return sum(len(group.table) for group in groups)
 
 
-def _line_starts(utf8: bytes, first_line: int, width: int, place: object) -> np.ndarray:
-    """The offset of each line from `first_line` on, and of the end. Too many lines are refused."""
-    codes, starts, count = np.frombuffer(utf8, np.uint8), [np.zeros(1, int)], 0
-    for at in range(0, len(codes), CHUNK):
-        starts.append(np.flatnonzero(codes[at : at + CHUNK] == ord("\n")) + (at + 1))
-        count += len(starts[-1])
-        check_size(count - first_line + 1, width, place)
-    return np.concatenate(starts)[first_line - 1 :]
+def _ends_inside_quotes(groups: list[WidthGroup]) -> bool:
+    """Return whether a quote may have been left open on the last line.
+
+    Such a quote swallows only the final line break, so the number of rows does not reveal it.
+    """
+    for group in groups:
+        if len(group.table) == 0:
+            continue
+        last_row = [str(column[-1].as_py()) for column in group.table.columns]
+        if any(cell.endswith("\n") for cell in last_row):
+            return True
+    return False
 
 
-def _where(table: pa.Table, keep: np.ndarray) -> pa.Table:
-    if (count := keep.sum()) == len(table):
-        return table
-    return table[:count] if keep[:count].all() else table.filter(keep)  # a slice copies nothing
+def _row_starts_from_quotes(ends_inside_quotes: np.ndarray) -> np.ndarray:
+    """Return the lines that start a row: the first, and each after one that ends outside quotes."""
+    starts_row = np.append(True, ~ends_inside_quotes[:-1])
+    return np.flatnonzero(starts_row)
 
 
-def _arrow_copy(text: bytes | memoryview) -> pa.Buffer:
-    """An Arrow thread that releases Python's own memory while Python exits aborts the process."""
-    buffer = pa.allocate_buffer(len(text))
-    pa.FixedSizeBufferWriter(buffer).write(text)
-    return buffer
+def _row_heights(groups: list[WidthGroup], n_lines: int) -> np.ndarray:
+    """Return how many lines each row takes, by counting the line breaks in its cells."""
+    heights = np.ones(_count_rows(groups), int)
+    if len(heights) < n_lines:
+        for table, positions in groups:
+            for column in table.columns:
+                heights[positions] += pc.count_substring(column, "\n").fill_null(0).to_numpy()
+    return heights
 
 
-def _group_by_width(
-    utf8: memoryview, delimiter: str, floats: Sequence[bool], simple: bool
-) -> list[_Group]:
-    """A table for each number of fields, with the positions of its rows among all rows."""
-    others: list[pyarrow.csv.InvalidRow] = []
+def _first_row_with_stray_quote(
+    utf8: bytes,
+    *,
+    delimiter: str,
+    groups: list[WidthGroup],
+    row_offsets: np.ndarray,
+    row_heights: np.ndarray,
+) -> int | None:
+    """Return the position of the first row that runs past a line's end and is not well formed.
 
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        others.append(row)
-        return "skip"
+    Arrow lets any later quote close a field. That is harmless within a line, but across lines it
+    would silently merge rows.
+    """
+    runs_past_line_end = row_heights > 1
+    if _ends_inside_quotes(groups):
+        runs_past_line_end[-1] = True
+    row_ends = np.append(row_offsets[1:], len(utf8))
+    row_pattern = well_formed_row(delimiter)
+    for row in np.flatnonzero(runs_past_line_end):
+        if not row_pattern.fullmatch(utf8, row_offsets[row], row_ends[row]):
+            return int(row)
+    return None
 
-    def read(text: bytes | memoryview, floats: Sequence[bool], threaded: bool) -> pa.Table:
-        types = {str(at): pa.float64() if each else pa.string() for at, each in enumerate(floats)}
-        # Only a single thread numbers the rows set aside, and a row must fit in one buffer.
-        size = CHUNK if threaded else min(len(text) + 1, 2**31 - 1)
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(_arrow_copy(text)),
-            pyarrow.csv.ReadOptions(
-                column_names=list(types), use_threads=threaded, block_size=size
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=not threaded,
-                ignore_empty_lines=False,
-                invalid_row_handler=None if threaded else set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(
-                column_types=types,
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
 
-    if simple:
-        with suppress(pa.ArrowInvalid):  # a row has another width, or a cell is no number
-            table = read(utf8, floats, threaded=True)
-            return [(table, np.arange(len(table)))]
-    table = read(utf8, [False] * len(floats), threaded=False)
-    by_width = defaultdict(list)
-    for row in others:
-        by_width[row.actual_columns].append(row)
-    usual = np.delete(np.arange(len(table) + len(others)), [row.number - 1 for row in others])
-    groups = [(table, usual)]
-    for other_width, rows in by_width.items():
-        table = read(
-            "".join(row.text + "\n" for row in rows).encode(), [False] * other_width, threaded=False
-        )
-        groups.append((table, np.array([row.number - 1 for row in rows])))
-    return groups
+def _filled_rows(group: WidthGroup, is_filled: np.ndarray, row_lines: np.ndarray) -> NumberedRows:
+    """Drop a group's empty lines and number the rest. Both arrays cover the rows of all groups."""
+    keep = is_filled[group.positions]
+    n_kept = keep.sum()
+    if n_kept == len(group.table):
+        table = group.table
+    elif keep[:n_kept].all():  # the empty lines come last, and a slice copies nothing
+        table = group.table[:n_kept]
+    else:
+        table = group.table.filter(keep)
+    return NumberedRows(table, row_lines[group.positions[keep]])

@@ -8,7 +8,7 @@ from occamtree.errors import InputError
 
 @dataclass(frozen=True)
 class Options:
-    """The keywords of `read_table`."""
+    """The keywords of `read_table`, which describes them."""
 
     names: tuple[str, ...] | None = None
     discrete: tuple[str, ...] = ()
@@ -27,28 +27,37 @@ class Options:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}")
-        if (
-            not (self.header_rows is None or type(self.header_rows) is int)
-            or (self.header_rows or 0) < 0
-        ):
+        if self.header_rows is not None and not _is_count(self.header_rows):
             raise InputError(f"header_rows must be a whole number from 0, not {self.header_rows!r}")
         if self.names == ():
             raise InputError("names is empty; give a name for each column, or leave it out")
 
+    def requested_columns(self) -> set[str]:
+        """Return the columns that the caller selects or gives a kind to."""
+        return {*(self.only or ()), *self.discrete, *self.continuous, *self.dates}
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and value >= 0  # `isinstance` would let True pass
+
 
 def as_texts(values: Iterable[object] | None) -> tuple[str, ...]:
-    """A list option as text; a lone value counts as a list of one."""
+    """Return a list option as a tuple of text. A lone value counts as a list of one."""
+    if values is None:
+        return ()
     if isinstance(values, str | int | float):
         return (str(values),)
-    return () if values is None else tuple(str(value) for value in values)
+    return tuple(str(value) for value in values)
 
 
 def as_spellings(spellings: object) -> dict[str, dict[str, str]]:
-    """The entries that are well formed. They may come from a model file that was edited."""
+    """Return the well-formed entries of `spellings`, which may come from an edited model file."""
     if not isinstance(spellings, Mapping):
         return {}
-    return {
-        str(name): {key: value for key, value in entry.items() if isinstance(value, str)}
-        for name, entry in spellings.items()
-        if isinstance(entry, Mapping)
-    }
+    well_formed = {}
+    for name, entry in spellings.items():
+        if isinstance(entry, Mapping):
+            well_formed[str(name)] = {
+                key: value for key, value in entry.items() if isinstance(value, str)
+            }
+    return well_formed

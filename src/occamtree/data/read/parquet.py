@@ -1,4 +1,4 @@
-"""Parquet."""
+"""Read Parquet, keeping the stored types where a table can hold them."""
 
 import json
 import re
@@ -15,79 +15,110 @@ from occamtree.data.read.raw import Column, RawTable, check_size
 from occamtree.errors import InputError
 from occamtree.limits import check_limit
 
-# How pandas before 2.2 named the frequencies of periods.
-_OLD_FREQUENCIES = {"A": "Y", "H": "h", "T": "min", "S": "s", "L": "ms", "U": "us", "N": "ns"}
+_ROW_LABELS_PREFIX = "__index_level_"  # of the columns in which pandas stores an unnamed index
+_NOT_A_TIME = np.iinfo(np.int64).min  # how pandas stores a missing period
+
+# pandas 2.2 renamed the frequencies of periods, and older files still have the old letters.
+_RENAMED_FREQUENCIES = {"A": "Y", "H": "h", "T": "min", "S": "s", "L": "ms", "U": "us", "N": "ns"}
+_FREQUENCY_LETTER = re.compile(r"(?<![A-Za-z-])[A-Z]\b")  # the A of 2A-JAN, but not its N
 
 
 def read(path: Path, options: Options) -> RawTable:
+    """Read a Parquet file. It declares all that the `options` could say about its layout."""
     try:
-        about = pyarrow.parquet.read_metadata(path)
-        check_size(about.num_rows, about.num_columns, path)
-        groups = map(about.row_group, range(about.num_row_groups))
-        check_limit("bytes", sum(group.total_byte_size for group in groups), path)
-        schema = about.schema.to_arrow_schema()
-        # As dictionaries, a long text that is repeated stays as small as it is in the file.
-        texts = [field.name for field in schema if _is_text(field.type)]
-        # In nanoseconds, Spark's 9999-12-31 would overflow.
-        with pyarrow.parquet.ParquetFile(
-            path, read_dictionary=texts, coerce_int96_timestamp_unit="us"
-        ) as file:
-            table = file.read()
-        table.validate(full=True)
+        schema, table = _load(path)
     except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"{path} is not a readable Parquet file: {error}") from error
     columns = [
-        _column(field, cells, path)
+        _as_column(field, cells, path)
         for field, cells in zip(schema, table.columns, strict=True)
-        if not field.name.startswith("__index_level_")  # pandas' unnamed row labels
+        if not field.name.startswith(_ROW_LABELS_PREFIX)
     ]
-    return RawTable(str(path), columns, lambda row: f"{path} row {row + 1}")
+    return RawTable(place=str(path), columns=columns, locate=lambda row: f"{path} row {row + 1}")
 
 
-def _is_text(kind: pa.DataType) -> bool:
-    return kind in (pa.string(), pa.large_string(), pa.string_view())
+def _load(path: Path) -> tuple[pa.Schema, pa.Table]:
+    """Return the schema that the file declares, and its cells, once its size has been checked.
+
+    The table's own schema differs, because it has all text as dictionaries. That way a long text
+    that is repeated stays as small as it is in the file.
+    """
+    metadata = pyarrow.parquet.read_metadata(path)
+    check_size(metadata.num_rows, metadata.num_columns, path)
+    row_groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
+    check_limit("bytes", sum(group.total_byte_size for group in row_groups), path)
+
+    schema = metadata.schema.to_arrow_schema()
+    with pyarrow.parquet.ParquetFile(
+        path,
+        read_dictionary=[field.name for field in schema if _is_text(field.type)],
+        coerce_int96_timestamp_unit="us",  # in nanoseconds, Spark's 9999-12-31 would overflow
+    ) as file:
+        table = file.read()
+    table.validate(full=True)
+    return schema, table
 
 
-def _column(field: pa.Field, cells: pa.ChunkedArray, path: Path) -> Column:
-    kind = field.type
-    if frequency := _period_frequency(field):
+def _is_text(stored_type: pa.DataType) -> bool:
+    return stored_type in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def _as_column(field: pa.Field, cells: pa.ChunkedArray, path: Path) -> Column:
+    """Return a stored column as text, numbers or times, which is what the typing step takes."""
+    name = field.name
+    stored_type = field.type
+
+    frequency = _period_frequency(field)
+    if frequency:
         try:
-            return Column(field.name, _period_starts(cells, frequency), decimal=".")
+            return Column(name, _period_starts(cells, frequency), decimal=".")
         except ValueError as error:
-            raise InputError(
-                f"{path}: column {field.name!r} has unreadable periods: {error}"
-            ) from None
-    if _is_text(kind):
-        return Column(field.name, cells)
-    if pa.types.is_dictionary(kind) and _is_text(kind.value_type):
-        levels = cells.combine_chunks().dictionary.to_pylist() if kind.ordered else None
-        return Column(field.name, cells, "discrete", levels, ordered=kind.ordered)
-    if pa.types.is_boolean(kind) or pa.types.is_null(kind):
-        return Column(field.name, cells.cast(pa.string()))
-    if pa.types.is_decimal(kind):  # by way of text, which rounds correctly
-        return Column(field.name, cells.cast(pa.string()), "continuous", decimal=".")
-    if pa.types.is_duration(kind):
-        return Column(
-            field.name, pa.chunked_array([cells.to_pandas().dt.total_seconds()]), decimal="."
-        )
-    return Column(field.name, cells, decimal=".")
+            raise InputError(f"{path}: column {name!r} has unreadable periods: {error}") from None
+    if _is_text(stored_type):
+        return Column(name, cells)
+    if pa.types.is_dictionary(stored_type) and _is_text(stored_type.value_type):
+        if not stored_type.ordered:
+            return Column(name, cells, kind="discrete")
+        levels = cells.combine_chunks().dictionary.to_pylist()
+        return Column(name, cells, kind="discrete", levels=levels, ordered=True)
+    if pa.types.is_boolean(stored_type) or pa.types.is_null(stored_type):
+        return Column(name, cells.cast(pa.string()))
+    if pa.types.is_decimal(stored_type):  # by way of text, which rounds correctly
+        return Column(name, cells.cast(pa.string()), kind="continuous", decimal=".")
+    if pa.types.is_duration(stored_type):
+        seconds = cells.to_pandas().dt.total_seconds()
+        return Column(name, pa.chunked_array([seconds]), decimal=".")
+    return Column(name, cells, decimal=".")
 
 
 def _period_frequency(field: pa.Field) -> str | None:
-    """Arrow gives pandas' periods a type of their own only once pandas has registered it."""
+    """Return the frequency of a column of pandas' periods, or None for any other column.
+
+    Arrow gives periods a type of their own only once pandas has registered it. Until then, they
+    are integers with a remark in the field's metadata.
+    """
     if getattr(field.type, "extension_name", None) == "pandas.period":
         return field.type.freq
-    about = field.metadata or {}
-    if about.get(b"ARROW:extension:name") == b"pandas.period":
-        return json.loads(about[b"ARROW:extension:metadata"])["freq"]
+    metadata = field.metadata or {}
+    if metadata.get(b"ARROW:extension:name") == b"pandas.period":
+        return json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
     return None
 
 
 def _period_starts(cells: pa.ChunkedArray, frequency: str) -> pa.ChunkedArray:
-    frequency = re.sub(
-        r"(?<![A-Za-z-])[A-Z]\b", lambda old: _OLD_FREQUENCIES.get(old[0], old[0]), frequency
-    )
+    """Return the first moment of each period. Periods are stored as counts from 1970."""
     stored = cells.combine_chunks()
-    ordinals = getattr(stored, "storage", stored).fill_null(np.iinfo(np.int64).min).to_numpy()
-    periods = pd.PeriodIndex.from_ordinals(ordinals, freq=frequency).asfreq("us", how="start")
-    return pa.chunked_array([pa.array(periods.asi8.view(UNIT), from_pandas=True)])
+    if isinstance(stored, pa.ExtensionArray):
+        stored = stored.storage
+    ordinals = stored.fill_null(_NOT_A_TIME).to_numpy()
+    periods = pd.PeriodIndex.from_ordinals(ordinals, freq=_current_frequency_name(frequency))
+    starts = periods.asfreq("us", how="start").asi8.view(UNIT)
+    return pa.chunked_array([pa.array(starts, from_pandas=True)])
+
+
+def _current_frequency_name(frequency: str) -> str:
+    def renamed(match: re.Match[str]) -> str:
+        letter = match[0]
+        return _RENAMED_FREQUENCIES.get(letter, letter)
+
+    return _FREQUENCY_LETTER.sub(renamed, frequency)
