@@ -1,7 +1,18 @@
 """Sending weighted rows down a finished tree, depth first, within one array.
 
-At a test the rows are ordered [unknown | branch 0 | branch 1 | ...]. To visit a branch, the unknown
-rows are scaled to its share of the weight. Afterwards they are moved in front of the next branch.
+A node's rows are one slice of the array. A row is *unknown* at a test if it lacks the tested value
+and `branches` sends it down every branch. On entering a test, its rows are put in the order
+
+    [ unknown | branch 0 | branch 1 | ... ]
+
+so that the unknown rows and those of branch 0 are one slice, which is that child's. For the visit,
+the weights of the unknown rows are scaled by the branch's share of the known weight. Afterwards
+the weights are restored, and the unknown rows are moved in front of the next branch:
+
+    [ branch 0 | unknown | branch 1 | ... ]
+
+The caller keeps the path from the root as a stack of frames. It calls `begin` on the first, and
+then `visit_next` on the top one to go down.
 """
 
 from typing import NamedTuple
@@ -9,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import Record, inline, int64, routine
-from occamtree.trees.branches import EVERY_BRANCH, branch_of, branch_of_missing
+from occamtree.trees.branches import EVERY_BRANCH, branch_of
 from occamtree.trees.matrix import Matrix, cell
 from occamtree.trees.presort import row_of
 from occamtree.trees.tree import CUT, Tree
@@ -17,85 +28,117 @@ from occamtree.trees.tree import CUT, Tree
 FRAME = np.dtype(
     [
         ("node", "i8"),
-        ("start", "i8"),  # the node's rows
+        ("start", "i8"),  # the slice of the node's rows
         ("end", "i8"),
         ("child", "i8"),  # the child being visited; 0 until the node has been entered
-        ("unknown_start", "i8"),
+        ("unknown_start", "i8"),  # where the slice of that child begins
         ("n_unknown", "i8"),
-        ("known_weight", "f8"),
+        ("known_weight", "f8"),  # of the rows that take a single branch
     ]
 )
 
 
 class Walk(NamedTuple):
+    """The rows that are on their way down a tree, and how far they have come."""
+
     matrix: Matrix
     rows: np.ndarray  # entries without rank
-    weights: np.ndarray  # beside them
+    weights: np.ndarray  # beside `rows`
     frames: np.ndarray  # the path from the root
-    counts: np.ndarray  # by node, the known rows that its parent sent
-    masses: np.ndarray  # and their weight
-    values: np.ndarray  # scratch, like the next two
-    spare_rows: np.ndarray
+    counts: np.ndarray  # by node, how many known rows its parent sent to it
+    masses: np.ndarray  # by node, the weight of those rows
+    values: np.ndarray  # scratch, for the tested value of each of a node's rows, or its branch
+    spare_rows: np.ndarray  # scratch, for reordering
     spare_weights: np.ndarray
 
 
 def new_walk(tree: Tree, matrix: Matrix, rows: np.ndarray, weights: np.ndarray) -> Walk:
-    n_nodes, n_rows = len(tree.nodes), len(rows)
-    by_node = np.empty(n_nodes + 1, FRAME), np.empty(n_nodes, np.int64), np.empty(n_nodes)
-    scratch = np.empty(n_rows), np.empty(n_rows, np.int64), np.empty(n_rows)
-    return Walk(matrix, rows, weights.copy(), *by_node, *scratch)
+    """Allocate a walk. It will reorder `rows`, but works on a copy of `weights`."""
+    n_nodes = len(tree.nodes)
+    n_rows = len(rows)
+    return Walk(
+        matrix=matrix,
+        rows=rows,
+        weights=weights.copy(),
+        frames=np.empty(n_nodes + 1, FRAME),
+        counts=np.empty(n_nodes, np.int64),
+        masses=np.empty(n_nodes),
+        values=np.empty(n_rows),
+        spare_rows=np.empty(n_rows, np.int64),
+        spare_weights=np.empty(n_rows),
+    )
 
 
 @routine
 def begin(frame: Record, node: int, start: int, end: int) -> None:
-    frame.node, frame.start, frame.end, frame.child = node, start, end, 0
+    """Set a frame to a node that has the rows from `start` to `end`, and is not yet entered."""
+    frame.node = node
+    frame.start = start
+    frame.end = end
+    frame.child = 0
 
 
 @routine
 def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
-    """Begin the frame above `top` with the next child that has known rows, if any is left."""
+    """Begin the frame above `top` with the next child that has known rows; False if none is left.
+
+    The node of the frame `top` must be a test.
+    """
     frame = walk.frames[top]
     node = tree.nodes[frame.node]
     if frame.child == 0:
-        _order_by_branch(tree, walk, frame)
+        _enter(tree, walk, frame)
         frame.child = node.child
     else:
         _take_back_unknown(walk, frame, node.attribute)
         frame.child += 1
-    while frame.child < node.child + node.arity and walk.counts[frame.child] == 0:
+
+    stop_child = node.child + node.arity
+    while frame.child < stop_child and walk.counts[frame.child] == 0:
         frame.child += 1
-    if frame.child == node.child + node.arity:
+    if frame.child == stop_child:
         return False
+
     start = frame.unknown_start
-    for i in range(start, start + frame.n_unknown):
+    unknown_end = start + frame.n_unknown
+    for i in range(start, unknown_end):
         walk.weights[i] *= walk.masses[frame.child] / frame.known_weight
-    begin(
-        walk.frames[top + 1], frame.child, start, start + frame.n_unknown + walk.counts[frame.child]
-    )
+    end = unknown_end + walk.counts[frame.child]
+    begin(walk.frames[top + 1], frame.child, start, end)
     return True
 
 
 @routine
-def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
+def _enter(tree: Tree, walk: Walk, frame: Record) -> None:
+    """Order a test's rows by branch, and fill in its frame and its children's counts and masses."""
     node = tree.nodes[frame.node]
-    rows, weights = walk.rows[frame.start : frame.end], walk.weights[frame.start : frame.end]
+    rows = walk.rows[frame.start : frame.end]
+    weights = walk.weights[frame.start : frame.end]
     counts = walk.counts[node.child : node.child + node.arity]
     masses = walk.masses[node.child : node.child + node.arity]
-    values, n_unknown = walk.values[: len(rows)], 0
-    attribute, threshold = node.attribute, node.threshold
+
+    values = walk.values
+    attribute = node.attribute
+    n_missing = 0
     for i in range(len(rows)):  # a loop of its own lets many reads from memory overlap
         values[i] = cell(walk.matrix, row_of(rows[i]), attribute)
-        n_unknown += np.isnan(values[i])
-    if node.kind == CUT and n_unknown == 0:
-        counts[0], masses[0], masses[1] = _partition(walk, rows, weights, threshold)
-        counts[1] = len(rows) - counts[0]
+        n_missing += np.isnan(values[i])
+
+    if node.kind == CUT and n_missing == 0:
+        n_below, weight_below, weight_above = _partition(walk, rows, weights, node.threshold)
+        counts[0] = n_below
+        counts[1] = len(rows) - n_below
+        masses[0] = weight_below
+        masses[1] = weight_above
+        frame.n_unknown = 0
     else:
-        if branch_of_missing(node) != EVERY_BRANCH:
-            n_unknown = 0
         for i in range(len(rows)):
             values[i] = branch_of(node, tree.subsets, values[i])
-        _counting_sort(walk, rows, weights, n_unknown, counts, masses)
-    frame.unknown_start, frame.n_unknown, frame.known_weight = frame.start, n_unknown, 0.0
+        frame.n_unknown = _tally_branches(values, weights, counts, masses)
+        _sort_by_branch(walk, rows, weights, counts, frame.n_unknown)
+
+    frame.unknown_start = frame.start
+    frame.known_weight = 0.0
     for mass in masses:
         frame.known_weight += mass
 
@@ -104,66 +147,104 @@ def _order_by_branch(tree: Tree, walk: Walk, frame: Record) -> None:
 def _partition(
     walk: Walk, rows: np.ndarray, weights: np.ndarray, threshold: float
 ) -> tuple[int, float, float]:
-    """A branch-free path for a cut on complete data. Returns the left count and both weights."""
-    below = above = np.uint64(0)
-    weight_below = weight_above = 0.0
+    """Move the rows whose `walk.values` are at most `threshold` to the front, keeping their order.
+
+    Returns how many they are, their weight, and the weight of the others. This is the commonest
+    case and a row's side cannot be guessed, so the loop does not branch: it writes each row to
+    both sides, and steps on only where the row belongs.
+    """
+    n_below = np.uint64(0)
+    n_above = np.uint64(0)
+    weight_below = 0.0
+    weight_above = 0.0
     for i in range(len(rows)):
-        row, weight, is_above = rows[i], weights[i], walk.values[i] > threshold
-        rows[below] = walk.spare_rows[above] = row
-        weights[below] = walk.spare_weights[above] = weight
-        above, below = above + np.uint64(is_above), below + np.uint64(not is_above)
+        row = rows[i]
+        weight = weights[i]
+        is_above = walk.values[i] > threshold
+        rows[n_below] = row
+        weights[n_below] = weight
+        walk.spare_rows[n_above] = row
+        walk.spare_weights[n_above] = weight
+        n_above += np.uint64(is_above)
+        n_below += np.uint64(not is_above)
         weight_above += weight * is_above
         weight_below += weight - weight * is_above
-    for moved in range(above):
-        rows[below + moved], weights[below + moved] = (
-            walk.spare_rows[moved],
-            walk.spare_weights[moved],
-        )
-    return int64(below), weight_below, weight_above
+
+    for moved in range(n_above):
+        rows[n_below + moved] = walk.spare_rows[moved]
+        weights[n_below + moved] = walk.spare_weights[moved]
+    return int64(n_below), weight_below, weight_above
 
 
 @inline
-def _counting_sort(
-    walk: Walk,
-    rows: np.ndarray,
-    weights: np.ndarray,
-    n_unknown: int,
-    counts: np.ndarray,
-    masses: np.ndarray,
-) -> None:
-    """By the branch numbers in `walk.values`."""
+def _tally_branches(
+    branches: np.ndarray, weights: np.ndarray, counts: np.ndarray, masses: np.ndarray
+) -> int:
+    """Count and weigh the rows of each branch, and return the number of unknown rows."""
     for branch in range(len(counts)):
-        counts[branch], masses[branch] = 0, 0.0
-    for i in range(len(rows)):
-        walk.spare_rows[i], walk.spare_weights[i] = rows[i], weights[i]
-        branch = int(walk.values[i])
-        if branch >= 0:
+        counts[branch] = 0
+        masses[branch] = 0.0
+    n_unknown = 0
+    for i in range(len(weights)):
+        branch = int(branches[i])
+        if branch == EVERY_BRANCH:
+            n_unknown += 1
+        else:
             counts[branch] += 1
             masses[branch] += weights[i]
-    next_unknown, offset = 0, n_unknown
-    for branch in range(len(counts)):  # for now, counts say where each branch's next row goes
-        counts[branch], offset = offset, offset + counts[branch]
+    return n_unknown
+
+
+@inline
+def _sort_by_branch(
+    walk: Walk, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray, n_unknown: int
+) -> None:
+    """Sort rows by their branches in `walk.values`, with the unknown ones first.
+
+    This is a stable counting sort. It borrows `counts` for the place of each branch's next row,
+    and restores them at the end.
+    """
+    for i in range(len(rows)):
+        walk.spare_rows[i] = rows[i]
+        walk.spare_weights[i] = weights[i]
+
+    next_places = counts
+    branch_start = n_unknown
+    for branch in range(len(counts)):
+        count = counts[branch]
+        next_places[branch] = branch_start
+        branch_start += count
+
+    next_unknown_place = 0
     for i in range(len(rows)):
         branch = int(walk.values[i])
-        if branch < 0:
-            place, next_unknown = next_unknown, next_unknown + 1
+        if branch == EVERY_BRANCH:
+            place = next_unknown_place
+            next_unknown_place += 1
         else:
-            place = counts[branch]
-            counts[branch] += 1
-        rows[place], weights[place] = walk.spare_rows[i], walk.spare_weights[i]
-    offset = n_unknown
+            place = next_places[branch]
+            next_places[branch] += 1
+        rows[place] = walk.spare_rows[i]
+        weights[place] = walk.spare_weights[i]
+
+    branch_start = n_unknown
     for branch in range(len(counts)):
-        counts[branch], offset = counts[branch] - offset, counts[branch]
+        branch_end = next_places[branch]
+        counts[branch] = branch_end - branch_start
+        branch_start = branch_end
 
 
 @routine
 def _take_back_unknown(walk: Walk, frame: Record, attribute: int) -> None:
-    """Move the unknown rows to the end of the child's rows, and restore their weight."""
-    start = frame.unknown_start
+    """Move the unknown rows to the end of the visited child's slice, and restore their weights.
+
+    The visit has mixed them with the child's other rows, so they are told by their missing value.
+    """
+    child_start = frame.unknown_start
     frame.unknown_start += walk.counts[frame.child]
-    place = frame.unknown_start + frame.n_unknown - 1
-    for i in range(place, start - 1, -1):
-        if place < frame.unknown_start:
+    place = frame.unknown_start + frame.n_unknown - 1  # filled from the end
+    for i in range(place, child_start - 1, -1):
+        if place < frame.unknown_start:  # all have been found
             break
         if np.isnan(cell(walk.matrix, row_of(walk.rows[i]), attribute)):
             swap_rows(walk, i, place)
@@ -173,5 +254,6 @@ def _take_back_unknown(walk: Walk, frame: Record, attribute: int) -> None:
 
 @routine
 def swap_rows(walk: Walk, one: int, other: int) -> None:
+    """Exchange the rows at two places, with their weights."""
     walk.rows[one], walk.rows[other] = walk.rows[other], walk.rows[one]
     walk.weights[one], walk.weights[other] = walk.weights[other], walk.weights[one]
