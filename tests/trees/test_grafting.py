@@ -102,6 +102,6 @@ def test_evidence_from_the_sorted_columns_gives_the_same_grafts(missing, monkeyp
     weights = np.ones(len(table))
     tree = C45().learn(table, weights).tree
     gathered = graft(tree, table, weights, "atbop")
-    monkeypatch.setattr(atbop, "_WIDE", 0)
+    monkeypatch.setattr(atbop, "_WIDE_ARITY", 0)
     assert len(gathered.nodes) > len(tree.nodes)
     assert same_tree(graft(tree, table, weights, "atbop"), gathered)

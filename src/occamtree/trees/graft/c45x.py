@@ -1,7 +1,17 @@
 """C4.5X (Webb, 1996): at most one new cut for each leaf, on the evidence of its ancestors' rows.
 
-The tree's divisions are replayed on the sorted columns, and each node in turn offers its rows to
-all the leaves below it.
+Along each continuous attribute a leaf has an open range below its rows and another above them
+(see `regions`). A candidate region begins at the outer end of such a range and reaches some way
+toward the leaf's rows. Its support (see `evidence`) comes from the training rows of one ancestor.
+The best candidate over all ancestors, attributes, sides and classes is grafted, if it has more
+support than the leaf has and is of another class. The leaf's class competes too, and so can keep
+a graft out.
+
+Ties go to a region below the rows, then to the ancestor nearest the root, then to the first
+attribute, and then to the smaller region.
+
+Rather than collect the ancestors' rows for each leaf, the search replays the tree's divisions on
+the sorted columns, from the root down. Each node in turn offers its rows to all leaves under it.
 """
 
 from typing import Any, NamedTuple, cast
@@ -12,9 +22,10 @@ from occamtree.data.table import Table
 from occamtree.jit import WORK_PER_CALL, Record, inline, kernel
 from occamtree.trees.graft.attach import ABOVE, BELOW, GRAFT
 from occamtree.trees.graft.evidence import (
+    LEAST_CHECKPOINT_SHIFT,
     Evidence,
     best_region,
-    most_gain,
+    max_gain_of,
     set_checkpoints,
     support,
 )
@@ -32,39 +43,41 @@ from occamtree.trees.presort import (
 )
 from occamtree.trees.tree import LEAF, TOLERANCE, Tree, classes_of
 
-_MANY_CLASSES = 8  # with fewer, `most_gain` is too large to end a search early
+_MANY_CLASSES = 8  # with fewer, `max_gain_of` is too large to end a search early
+
+
+class Scratch(NamedTuple):
+    """The memory for one `Evidence` after another."""
+
+    weights: np.ndarray  # by row, its weight in the ancestor at hand
+    class_weights: np.ndarray
+    lowest_gains: np.ndarray  # by class
+    checkpoints: np.ndarray
+    checkpoint_shift: int
 
 
 class Search(NamedTuple):
+    """What the ancestors so far have shown. Leaves are in the order of `Regions.leaves`."""
+
     best: np.ndarray  # a GRAFT for each leaf; at first the leaf's own class and support
     hopeless: np.ndarray  # by attribute, leaf and side: too few rows remain to beat `best`
-    weights: np.ndarray  # the remaining fields are scratch for `Evidence`
-    class_counts: np.ndarray
-    checkpoints: np.ndarray
-    shift: int
-    lowest: np.ndarray
+    scratch: Scratch
 
 
 def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
+    """Return a GRAFT for each leaf that gets one."""
     columns = columns_of(table, shares=True, binning=False)
-    stack, ranking = Stack.of(table, weights, columns), columns.ranking
-    del columns
+    stack = Stack.of(table, weights, columns)
+    ranking = columns.ranking
+    del columns  # so that the sorted columns are freed when the stack outgrows them
     regions = regions_of(tree, stack.slices.entries, ranking)
-    leaves, n_classes = regions.leaves, tree.values.shape[1]
-    best, own = np.zeros(len(leaves), GRAFT), classes_of(tree, leaves)
-    best["leaf"], best["label"] = leaves, own
-    best["support"] = cast(Any, support).py_func(
-        tree.values[leaves, own], tree.nodes["weight"][leaves]
-    )
-    shift = max(3, (n_classes - 1).bit_length())
+
+    leaf_classes = classes_of(tree, regions.leaves)
+    n_rows, n_attributes = table.X.shape
     search = Search(
-        best,
-        np.zeros((table.X.shape[1], len(leaves), 2), bool),
-        np.empty(len(table)),
-        np.empty(n_classes),
-        np.empty(((len(table) >> shift) + 1, n_classes)),
-        shift,
-        np.empty(n_classes),
+        best=_grafts_to_beat(tree, regions.leaves, leaf_classes),
+        hopeless=np.zeros((n_attributes, len(regions.leaves), 2), bool),
+        scratch=_new_scratch(n_rows, n_classes=tree.values.shape[1]),
     )
     while stack.height:
         stack.height, needs_room = _replay(
@@ -72,101 +85,181 @@ def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
         )
         if needs_room:
             stack.make_room()
-    return best[best["label"] != own]
+    return search.best[search.best["label"] != leaf_classes]
+
+
+def _grafts_to_beat(tree: Tree, leaves: np.ndarray, leaf_classes: np.ndarray) -> np.ndarray:
+    """Return a GRAFT for each leaf that stands for leaving it as it is."""
+    support_of_arrays = cast(Any, support).py_func  # Python cannot call the compiled one
+    hits = tree.values[leaves, leaf_classes]
+    grafts = np.zeros(len(leaves), GRAFT)
+    grafts["leaf"] = leaves
+    grafts["label"] = leaf_classes
+    grafts["support"] = support_of_arrays(hits, tree.nodes["weight"][leaves])
+    return grafts
+
+
+def _new_scratch(n_rows: int, n_classes: int) -> Scratch:
+    # Checkpoints are at least `n_classes` rows apart, so they take about one number for each row.
+    shift = max(LEAST_CHECKPOINT_SHIFT, (n_classes - 1).bit_length())
+    n_checkpoints = (n_rows >> shift) + 1
+    return Scratch(
+        weights=np.empty(n_rows),
+        class_weights=np.empty(n_classes),
+        lowest_gains=np.empty(n_classes),
+        checkpoints=np.empty((n_checkpoints, n_classes)),
+        checkpoint_shift=shift,
+    )
 
 
 @kernel
 def _replay(
     tree: Tree, ranking: Ranking, regions: Regions, slices: Slices, height: int, search: Search
 ) -> tuple[int, bool]:
-    """Go on for a while. Returns the height of the stack, and whether it needs more room."""
-    done = 0
-    while height and done < WORK_PER_CALL:
+    """Divide the rows as the tree does, and let each test offer its rows to the leaves under it.
+
+    It pauses after a while. Returns the height of the stack, and whether that needs more room.
+    """
+    work = 0
+    while height and work < WORK_PER_CALL:
         task = slices.tasks[height - 1]
-        done += (task.end - task.start) * len(slices.entries)
-        if task.count > 1:
-            halved = halve(tree, slices, height, True)
-            if halved == 0:
+        work += (task.end - task.start) * len(slices.entries)
+        if task.count > 1:  # several siblings still share the slice
+            with_columns = True
+            new_height = halve(tree, slices, height, with_columns)
+            if new_height == 0:
                 return height, True
-            height = halved
-        elif tree.nodes[task.node].kind != LEAF and _can_help(tree, regions, search, task.node):
-            _offer_rows(ranking, regions, slices, search, task)
-            descend(task, tree.nodes[task.node], regions.cuts[task.node])
+            height = new_height
+            continue
+
+        node = tree.nodes[task.node]
+        least_support = _least_support(regions, search.best, task.node)
+        if node.kind != LEAF and _can_reach(tree.values[task.node], least_support):
+            _offer_rows(ranking, regions, slices, search, task, least_support)
+            descend(task, node, regions.cut_ranks[task.node])
         else:
             height -= 1
     return height, False
 
 
 @inline
-def _can_help(tree: Tree, regions: Regions, search: Search, index: int) -> bool:
-    """Whether any leaf below has less support than the node's commonest class alone would give."""
-    most = 0.0
-    for weight in tree.values[index]:
-        most = max(most, weight)
-    first = regions.first_leaf[index]
-    for position in range(first, first + regions.leaf_counts[index]):
-        if search.best[position].support < support(most, most) + TOLERANCE:
-            return True
-    return False
+def _least_support(regions: Regions, best: np.ndarray, node: int) -> float:
+    """Return the lowest support among the best grafts of the leaves under a node."""
+    first_leaf = regions.first_leaf[node]
+    least = np.inf
+    for position in range(first_leaf, first_leaf + regions.leaf_counts[node]):
+        least = min(least, best[position].support)
+    return least
+
+
+@inline
+def _can_reach(class_weights: np.ndarray, needed_support: float) -> bool:
+    """Return whether any of a node's rows could have this support, even if only in a tie.
+
+    At best, a region holds all of the node's heaviest class and nothing else.
+    """
+    heaviest = 0.0
+    for weight in class_weights:
+        heaviest = max(heaviest, weight)
+    return needed_support < support(heaviest, heaviest) + TOLERANCE
 
 
 @inline
 def _offer_rows(
-    ranking: Ranking, regions: Regions, slices: Slices, search: Search, task: Record
+    ranking: Ranking,
+    regions: Regions,
+    slices: Slices,
+    search: Search,
+    task: Record,
+    least_support: float,
 ) -> None:
-    rows, most_weight = slices.rows[task.start : task.end], 0.0
+    """Improve the best grafts of all leaves under the task's node, on the evidence of its rows."""
+    rows = slices.rows[task.start : task.end]
+    max_weight = 0.0
     for i in range(len(rows)):
-        search.weights[row_of(rows[i])] = slices.weights[task.start + i]
-        most_weight = max(most_weight, slices.weights[task.start + i])
-    first, least_support = regions.first_leaf[task.node], 1.0
-    for position in range(first, first + regions.leaf_counts[task.node]):
-        least_support = min(least_support, search.best[position].support - TOLERANCE)
+        weight = slices.weights[task.start + i]
+        search.scratch.weights[row_of(rows[i])] = weight
+        max_weight = max(max_weight, weight)
+
+    first_leaf = regions.first_leaf[task.node]
+    stop_leaf = first_leaf + regions.leaf_counts[task.node]
     for attribute in range(len(slices.entries)):
         if ranking.nominal[attribute]:
             continue
         column = slices.entries[attribute, task.start : task.end]
-        if is_constant(column):
+        if is_constant(column):  # dividing skips such a column, and leaves the wrong rows in it
             rank = rank_of(column[0])
             for i in range(len(rows)):
-                column[i] = rows[i] | rank << RANK_SHIFT
-        column = column[: count_below(column, MISSING)]
-        scratch = search.weights, search.class_counts, search.checkpoints, search.shift
-        evidence = Evidence(column, *scratch, most_weight, np.inf)
-        if len(search.class_counts) >= _MANY_CLASSES:
-            gain = most_gain(evidence, least_support, search.lowest)
-            evidence = Evidence(column, *scratch, most_weight, gain)
-        set_checkpoints(evidence)
-        for position in range(first, first + regions.leaf_counts[task.node]):
-            for side in range(2):
+                column[i] = rows[i] | (rank << RANK_SHIFT)
+        known = column[: count_below(column, MISSING)]
+        evidence = _evidence_of(known, search.scratch, max_weight, least_support - TOLERANCE)
+
+        for position in range(first_leaf, stop_leaf):
+            span = regions.spans[position, attribute]
+            best = search.best[position]
+            for side in range(BELOW, ABOVE + 1):
                 if not search.hopeless[attribute, position, side]:
-                    span, best = regions.spans[position, attribute], search.best[position]
-                    hopeful = _try_side(ranking, evidence, attribute, span, side, best)
-                    search.hopeless[attribute, position, side] = not hopeful
+                    has_hope = _try_side(ranking, evidence, attribute, span, side, best)
+                    search.hopeless[attribute, position, side] = not has_hope
+
+
+@inline
+def _evidence_of(
+    column: np.ndarray, scratch: Scratch, max_weight: float, least_support: float
+) -> Evidence:
+    """Prepare a column for many searches, none of which has less than `least_support` to beat."""
+    max_gain = np.inf
+    if len(scratch.class_weights) >= _MANY_CLASSES:
+        max_gain = max_gain_of(
+            column, scratch.weights, least_support, scratch.class_weights, scratch.lowest_gains
+        )
+    evidence = Evidence(
+        column=column,
+        weights=scratch.weights,
+        class_weights=scratch.class_weights,
+        checkpoints=scratch.checkpoints,
+        checkpoint_shift=scratch.checkpoint_shift,
+        max_weight=max_weight,
+        max_gain=max_gain,
+    )
+    set_checkpoints(evidence)
+    return evidence
 
 
 @inline
 def _try_side(
     ranking: Ranking, evidence: Evidence, attribute: int, span: Record, side: int, best: Record
 ) -> bool:
-    """Improve a leaf's best graft; False if no deeper ancestor has the rows to do so here."""
+    """Replace a leaf's `best` graft if the open range on one side of its rows has a better one.
+
+    Returns False if that range holds too few rows to do so. A deeper ancestor has no more rows
+    there, and need not try.
+    """
     column = evidence.column
     if side == BELOW:
-        start, stop = count_below(column, span.low), count_below(column, span.own_low)
-        size = stop - start
+        start = count_below(column, span.path_low)
+        stop = count_below(column, span.rows_low)
+        n_open_rows = stop - start
     else:
-        start, stop = count_below(column, span.high), count_below(column, span.own_high)
-        size = start - stop
-        if stop == 0 and size > 0:  # the least value leaves no threshold under it
+        start = count_below(column, span.path_high)
+        stop = count_below(column, span.rows_high)
+        n_open_rows = start - stop
+        if stop == 0 and n_open_rows > 0:  # leave out the least value: it has no threshold under it
             stop = count_below(column, rank_of(column[0]) + 1)
-    most = size * evidence.most_weight
-    if size <= 0 or support(most, most) < best.support - TOLERANCE:
+
+    max_hits = n_open_rows * evidence.max_weight
+    if n_open_rows <= 0 or support(max_hits, max_hits) < best.support - TOLERANCE:
         return False
+
     wins_ties = side == BELOW and best.side == ABOVE
-    region = best_region(
-        evidence, start, stop, best.support + (-TOLERANCE if wins_ties else TOLERANCE)
-    )
-    if region.support:
-        best.support, best.label = region.support, region.label
-        best.attribute, best.side = attribute, side
-        best.value = value_at(ranking, attribute, rank_of(column[region.edge - 1])) + 0.0
+    support_to_beat = best.support - TOLERANCE if wins_ties else best.support + TOLERANCE
+    region = best_region(evidence, start, stop, support_to_beat)
+    if region.support > 0:
+        # On either side, the threshold is the greatest value under the region's edge.
+        threshold = value_at(ranking, attribute, rank_of(column[region.edge - 1]))
+        best.attribute = attribute
+        best.side = side
+        best.value = threshold + 0.0  # makes -0.0 into 0.0
+        best.label = region.label
+        best.support = region.support
     return True

@@ -1,102 +1,140 @@
-"""For each leaf and attribute: what its path allows, and what its own rows span. All in ranks."""
+"""Where each leaf has room for a graft.
+
+Along one attribute, the tests on a leaf's path allow a range of values, and the leaf's training
+rows cover a part of that range. The two gaps that remain are open to grafting:
+
+    path_low          rows_low          rows_high          path_high
+        |-- open below --|-- the leaf's rows --|-- open above --|
+
+These four bounds are the leaf's *span*. They are ranks (see `presort`), and each range includes
+its low bound but not its high one. There are two special cases:
+
+- If no row of the leaf has a value, `rows_low` is `path_high` and `rows_high` is `path_low`, so
+  that the whole range is open from either side.
+- If the path tests a nominal attribute, `path_high` is 0, so that nothing is open.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import kernel
+from occamtree.jit import Record, inline, kernel
 from occamtree.trees.presort import MISSING, Ranking, rank_at_most, rank_of, row_of
 from occamtree.trees.route import Reached, reach, reached_scratch
-from occamtree.trees.tree import CUT, LEAF, Tree, parents
+from occamtree.trees.tree import CUT, LEAF, Tree, n_leaves, parents
 
-SPAN = np.dtype(
-    [
-        ("low", "i4"),  # the path allows ranks from `low` up to but without `high`;
-        ("high", "i4"),  # none, if it tests a discrete attribute
-        ("own_low", "i4"),  # likewise for the leaf's own rows; if it has none, own_low is `high`
-        ("own_high", "i4"),  # and own_high is `low`, so that both sides are wholly open
-    ]
-)
+SPAN = np.dtype([("path_low", "i4"), ("path_high", "i4"), ("rows_low", "i4"), ("rows_high", "i4")])
 
 
 class Regions(NamedTuple):
+    """The spans of all leaves, and what it takes to compare the table and the tree with them."""
+
     leaves: np.ndarray  # in depth-first order, so that those under one node are adjacent
-    first_leaf: np.ndarray  # by node, a position in `leaves`
-    leaf_counts: np.ndarray  # by node
-    cuts: np.ndarray  # by node, its threshold as a rank
+    first_leaf: np.ndarray  # by node, the position in `leaves` of the first leaf under it
+    leaf_counts: np.ndarray  # by node, how many leaves are under it
+    cut_ranks: np.ndarray  # by node, the greatest rank that is not above its threshold
     ranks: np.ndarray  # by attribute and row
     spans: np.ndarray  # by position in `leaves`, and attribute
 
 
 def regions_of(tree: Tree, sorted_columns: np.ndarray, ranking: Ranking) -> Regions:
+    """Find the span of every leaf along every attribute, from the tree's training table."""
     n_attributes, n_rows = ranking.examples.shape
-    n_leaves = np.count_nonzero(tree.nodes["kind"] == LEAF)
-    first_leaf, leaf_counts, cuts = np.zeros((3, len(tree.nodes)), np.int64)
+    n_nodes = len(tree.nodes)
+    leaf_count = n_leaves(tree)
     regions = Regions(
-        np.empty(n_leaves, np.int64),
-        first_leaf,
-        leaf_counts,
-        cuts,
-        np.empty((n_attributes, n_rows), np.int32),
-        np.empty((n_leaves, n_attributes), SPAN),
+        leaves=np.empty(leaf_count, np.int64),
+        first_leaf=np.zeros(n_nodes, np.int64),
+        leaf_counts=(tree.nodes["kind"] == LEAF).astype(np.int64),
+        cut_ranks=np.zeros(n_nodes, np.int64),
+        ranks=np.empty((n_attributes, n_rows), np.int32),
+        spans=np.empty((leaf_count, n_attributes), SPAN),
     )
-    _bound_by_paths(tree.nodes, parents(tree), ranking, regions)
-    _span_own_rows(tree, sorted_columns, ranking, regions, reached_scratch(tree))
+    _order_leaves(tree.nodes, parents(tree), regions)
+
+    # The root allows every known value. Its bounds are kept with its first leaf.
+    regions.spans["path_low"][0] = 0
+    regions.spans["path_high"][0] = MISSING
+    _bound_by_paths(tree.nodes, ranking, regions)
+
+    # Begin as if no leaf had rows. Each row then widens the spans of the leaves that it reaches.
+    regions.spans["rows_low"] = regions.spans["path_high"]
+    regions.spans["rows_high"] = regions.spans["path_low"]
+    _bound_by_rows(tree, sorted_columns, ranking, regions, reached_scratch(tree))
     return regions
 
 
 @kernel
-def _bound_by_paths(
-    nodes: np.ndarray, above: np.ndarray, ranking: Ranking, regions: Regions
-) -> None:
-    for index in range(len(nodes) - 1, -1, -1):
-        regions.leaf_counts[index] += nodes[index].kind == LEAF
-        if index:
-            regions.leaf_counts[above[index]] += regions.leaf_counts[index]
-    for attribute in range(len(ranking.level_counts)):
-        regions.spans[0, attribute].low, regions.spans[0, attribute].high = 0, MISSING
-    for index in range(len(nodes)):  # a test's bounds are kept in its first leaf's slot
-        node, first = nodes[index], regions.first_leaf[index]
+def _order_leaves(nodes: np.ndarray, parent_of: np.ndarray, regions: Regions) -> None:
+    """Fill in `leaves`, `first_leaf` and `leaf_counts`, which must begin as 1 for a leaf."""
+    for index in range(len(nodes) - 1, 0, -1):  # children come after their parents
+        regions.leaf_counts[parent_of[index]] += regions.leaf_counts[index]
+
+    for index in range(len(nodes)):
+        node = nodes[index]
+        position = regions.first_leaf[index]
         if node.kind == LEAF:
-            regions.leaves[first] = index
-        elif node.kind == CUT:
-            count = ranking.rank_counts[node.attribute]
-            regions.cuts[index] = rank_at_most(ranking, node.attribute, node.threshold, -1, count)
-        position = first + regions.leaf_counts[index]
-        for child in range(node.child + node.arity - 1, node.child - 1, -1):
-            position -= regions.leaf_counts[child]
+            regions.leaves[position] = index
+        for child in range(node.child, node.child + node.arity):
             regions.first_leaf[child] = position
-            for attribute in range(len(ranking.level_counts)):
-                inherited, span = (
-                    regions.spans[first, attribute],
-                    regions.spans[position, attribute],
-                )
-                span.low, span.high = inherited.low, inherited.high
-            span = regions.spans[position, node.attribute]
-            if node.kind != CUT:
-                span.high = 0
-            elif child == node.child:
-                span.high = min(span.high, regions.cuts[index] + 1)
-            else:
-                span.low = max(span.low, regions.cuts[index] + 1)
+            position += regions.leaf_counts[child]
 
 
 @kernel
-def _span_own_rows(
+def _bound_by_paths(nodes: np.ndarray, ranking: Ranking, regions: Regions) -> None:
+    """Fill in `cut_ranks`, and pass each span's `path_low` and `path_high` down from the root.
+
+    A test has no spans, so its bounds are kept in those of its first leaf. Its first child takes
+    the same place, and must therefore be the last to inherit.
+    """
+    spans = regions.spans
+    for index in range(len(nodes)):
+        node = nodes[index]
+        if node.kind == CUT:
+            n_ranks = ranking.rank_counts[node.attribute]
+            cut_rank = rank_at_most(ranking, node.attribute, node.threshold, -1, n_ranks)
+            regions.cut_ranks[index] = cut_rank
+
+        parent_position = regions.first_leaf[index]
+        for branch in range(node.arity - 1, -1, -1):
+            position = regions.first_leaf[node.child + branch]
+            for attribute in range(spans.shape[1]):
+                spans[position, attribute] = spans[parent_position, attribute]
+            _narrow(spans[position, node.attribute], node, branch, regions.cut_ranks[index])
+
+
+@inline
+def _narrow(span: Record, test: Record, branch: int, cut_rank: int) -> None:
+    """Restrict the span of the tested attribute to what one branch of the test allows."""
+    if test.kind != CUT:
+        span.path_high = 0
+    elif branch == 0:
+        span.path_high = min(span.path_high, cut_rank + 1)
+    else:
+        span.path_low = max(span.path_low, cut_rank + 1)
+
+
+@kernel
+def _bound_by_rows(
     tree: Tree, sorted_columns: np.ndarray, ranking: Ranking, regions: Regions, reached: Reached
 ) -> None:
+    """Fill in `ranks`, and widen `rows_low` and `rows_high` to cover each leaf's training rows.
+
+    A row that is shared among several leaves counts in all of them.
+    """
     n_attributes, n_rows = regions.ranks.shape
     for attribute in range(n_attributes):
-        for entry in sorted_columns[attribute, :n_rows]:
+        for i in range(n_rows):
+            entry = sorted_columns[attribute, i]
             regions.ranks[attribute, row_of(entry)] = rank_of(entry)
-        for position in range(len(regions.leaves)):
-            span = regions.spans[position, attribute]
-            span.own_low, span.own_high = span.high, span.low
+
     for row in range(n_rows):
-        for i in range(reach(tree, ranking.matrix, row, reached)):
-            spans = regions.spans[regions.first_leaf[reached.nodes[i]]]
+        n_reached = reach(tree, ranking.matrix, row, reached)
+        for i in range(n_reached):
+            leaf_spans = regions.spans[regions.first_leaf[reached.nodes[i]]]
             for attribute in range(n_attributes):
-                rank, span = regions.ranks[attribute, row], spans[attribute]
+                rank = regions.ranks[attribute, row]
                 if rank != MISSING:
-                    span.own_low = min(span.own_low, rank)
-                    span.own_high = max(span.own_high, rank + 1)
+                    span = leaf_spans[attribute]
+                    span.rows_low = min(span.rows_low, rank)
+                    span.rows_high = max(span.rows_high, rank + 1)
