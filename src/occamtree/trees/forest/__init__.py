@@ -1,1 +1,1 @@
-"""What similar rows say of a row: a forest's opinion, and probe rows to ask it about."""
+"""A forest of extremely randomised trees, and made-up rows to ask it about."""

@@ -1,86 +1,75 @@
 """Extremely randomised trees, which are never stored.
 
-Training rows and new rows go down together, and a branch is grown only if a new row takes it.
-A node's random draws depend on its path alone, so a row's answer does not depend on the others.
+The rows to predict are called *queries*. They go down a tree together with the training rows while
+it is grown, so a branch that no query takes need not be grown at all. At a leaf, each query gets a
+*vote*: the amount of each label (see `random_splits`) over the leaf's weight. That is the class
+shares, or the mean.
+
+A node's random state comes from the tree's seed and the node's path alone. So the vote for a query
+does not depend on which other queries there are.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from occamtree.jit import inline, int64, kernel, routine
+from occamtree.jit import Record, inline, int64, kernel, routine
+from occamtree.trees.forest.random_splits import (
+    NO_SPLIT,
+    Sample,
+    Split,
+    Tally,
+    best_split,
+    next_state,
+    passes,
+)
 
-_uint = np.uint64
-_PAIRS_PER_TEST = 4  # a pair of rows may have the same values
-
-
-class Sample(NamedTuple):
-    """Training rows. Regression has one class, and its amounts are weights times targets."""
-
-    columns: np.ndarray  # by attribute and row
-    nominal: np.ndarray
-    targets: np.ndarray
-    labels: np.ndarray
-    amounts: np.ndarray  # positive
-    weights: np.ndarray
-
-
-class Test(NamedTuple):
-    attribute: int
-    sign: float  # a number passes if sign * value <= bound, so a missing one never does
-    bound: float
-    salt: int  # a level passes by a bit of its hash
-
-
-_NO_TEST = Test(-1, 0.0, 0.0, 0)
+_PENDING_NODE = np.dtype(
+    [
+        ("row_start", "i8"),  # its slice of `Scratch.rows`
+        ("row_end", "i8"),
+        ("query_start", "i8"),  # its slice of `Scratch.queries`
+        ("query_end", "i8"),
+        ("state", "i8"),  # for its random draws
+    ]
+)
 
 
 class Scratch(NamedTuple):
-    rows: np.ndarray
-    queries: np.ndarray
-    stack: np.ndarray  # a node's ranges of rows and of queries, and its random state
-    classes: np.ndarray  # those present in the node
-    totals: np.ndarray  # by class; all 0 between nodes
-    passed: np.ndarray  # likewise
+    """The memory for one tree after another."""
+
+    rows: np.ndarray  # the numbers of the training rows, with those of each node adjacent
+    queries: np.ndarray  # likewise for the queries
+    stack: np.ndarray  # of the pending nodes
+    tally: Tally
 
 
 def add_votes(
-    sample: Sample, queries: np.ndarray, seeds: range, tries: int, least: float, votes: np.ndarray
+    sample: Sample,
+    queries: np.ndarray,
+    seeds: range,
+    tries: int,
+    leaf_weight: float,
+    votes: np.ndarray,
 ) -> None:
-    """For each seed's tree, add the class shares or the mean of each query's leaf to `votes`.
+    """Grow a tree for each seed, and add its vote for each query to `votes`.
 
-    A node that weighs more than `least` takes the best of `tries` random tests.
+    `queries` is by attribute and query, and `votes` by query and label. A node that weighs more
+    than `leaf_weight` takes the best of `tries` random splits.
     """
-    n_rows, width = len(sample.targets), votes.shape[1]
+    n_rows = len(sample.targets)
+    n_queries, n_labels = votes.shape
     scratch = Scratch(
-        np.empty(n_rows, np.uint32),
-        np.empty(len(votes), np.uint32),
-        np.empty((n_rows + 2, 5), np.int64),
-        np.empty(width + 1, np.uint32),
-        *np.zeros((2, width)),
+        rows=np.empty(n_rows, np.uint32),
+        queries=np.empty(n_queries, np.uint32),
+        stack=np.empty(n_rows + 2, _PENDING_NODE),  # ample: every pending node has a row to itself
+        tally=Tally(
+            labels=np.empty(n_labels + 1, np.uint32),  # `_tally_rows` writes one past the last
+            amounts=np.zeros(n_labels),
+            passing_amounts=np.zeros(n_labels),
+        ),
     )
-    _add_votes(sample, queries, seeds.start, seeds.stop, tries, least, scratch, votes)
-
-
-@inline
-def _next(state: int) -> int:
-    """SplitMix64's mixing."""
-    bits = _uint(state) + _uint(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> _uint(30)) * _uint(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> _uint(27)) * _uint(0x94D049BB133111EB)
-    return int64(bits ^ bits >> _uint(31))
-
-
-@inline
-def _below(bits: int, count: int) -> int:
-    return ((bits & 0xFFFFFFFF) * count) >> 32
-
-
-@inline
-def _passes(test: Test, value: float) -> bool:
-    if test.salt:
-        return int64(value + 2 if value == value else 1) * test.salt < 0
-    return test.sign * value <= test.bound
+    _add_votes(sample, queries, seeds.start, seeds.stop, tries, leaf_weight, scratch, votes)
 
 
 @kernel
@@ -88,122 +77,100 @@ def _add_votes(
     sample: Sample,
     queries: np.ndarray,
     first_seed: int,
-    last_seed: int,
+    stop_seed: int,
     tries: int,
-    least: float,
+    leaf_weight: float,
     scratch: Scratch,
     votes: np.ndarray,
 ) -> None:
-    stack, totals = scratch.stack, scratch.totals
-    for seed in range(first_seed, last_seed):
-        for order in scratch.rows, scratch.queries:
-            for i in range(len(order)):
-                order[i] = i
-        height = _push(stack, 0, (0, len(scratch.rows), 0, len(scratch.queries), _next(seed)))
+    """Do the work of `add_votes`. Each tree is grown depth first."""
+    stack = scratch.stack
+    tally = scratch.tally
+    for seed in range(first_seed, stop_seed):
+        _start_tree(stack[0], scratch.rows, scratch.queries, seed)
+        height = 1
         while height:
             height -= 1
-            start, end, first, last, state = stack[height]
-            rows, asking = scratch.rows[start:end], scratch.queries[first:last]
-            weight, count = 0.0, 0
-            for row in rows:
-                scratch.classes[count] = label = sample.labels[row]
-                count += totals[label] == 0
-                totals[label] += sample.amounts[row]
-                weight += sample.weights[row]
-            classes, test = scratch.classes[:count], _NO_TEST
-            if weight > least:
-                test = _best_test(sample, rows, classes, weight, state, tries, scratch)
-            for label in classes:
-                for query in asking[: len(asking) * (test.attribute < 0)]:
-                    votes[query, label] += totals[label] / weight
-                totals[label] = 0.0
-            if test.attribute >= 0:
-                middle = start + _partition(rows, sample.columns[test.attribute], test)
-                between = first + _partition(asking, queries[test.attribute], test)
-                height = _push(stack, height, (middle, end, between, last, _next(~state)))
-                height = _push(stack, height, (start, middle, first, between, _next(state ^ 1)))
+            node = stack[height]
+            if node.query_start == node.query_end:
+                continue
+            node_rows = scratch.rows[node.row_start : node.row_end]
+            node_queries = scratch.queries[node.query_start : node.query_end]
+
+            n_labels, weight = _tally_rows(sample, node_rows, tally)
+            split = NO_SPLIT
+            if weight > leaf_weight:
+                split = best_split(sample, node_rows, tally, n_labels, weight, node.state, tries)
+
+            is_leaf = split.attribute < 0
+            for i in range(n_labels):
+                label = tally.labels[i]
+                if is_leaf:
+                    for query in node_queries:
+                        votes[query, label] += tally.amounts[label] / weight
+                tally.amounts[label] = 0.0
+
+            if not is_leaf:
+                n_rows = _partition(node_rows, sample.columns[split.attribute], split)
+                n_queries = _partition(node_queries, queries[split.attribute], split)
+                _divide_node(node, stack[height + 1], n_rows, n_queries)
+                height += 2
 
 
 @inline
-def _push(stack: np.ndarray, height: int, node: tuple[int, int, int, int, int]) -> int:
-    """A node that no query reaches is dropped."""
-    for i in range(len(node)):
-        stack[height, i] = node[i]
-    return height + (node[2] < node[3])
+def _start_tree(root: Record, rows: np.ndarray, queries: np.ndarray, seed: int) -> None:
+    """Give all rows and queries to the root, in their first order, whatever the last tree did."""
+    for i in range(len(rows)):
+        rows[i] = i
+    for i in range(len(queries)):
+        queries[i] = i
+    root.row_start = 0
+    root.row_end = len(rows)
+    root.query_start = 0
+    root.query_end = len(queries)
+    root.state = next_state(seed)
 
 
 @inline
-def _best_test(
-    sample: Sample,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    weight: float,
-    state: int,
-    tries: int,
-    scratch: Scratch,
-) -> Test:
-    """Each test parts two rows whose targets differ. The best lowers Gini's impurity most."""
-    best, best_score, tried = _NO_TEST, -1.0, 0
-    for _ in range(_PAIRS_PER_TEST * tries):
-        state = _next(state)
-        one, at = rows[_below(state, len(rows))], _below(state >> 32, len(rows))
-        steps = 0
-        while sample.targets[rows[at]] == sample.targets[one]:
-            at, steps = at + 1 if at + 1 < len(rows) else 0, steps + 1
-            if steps == len(rows):
-                return best
-        test = _NO_TEST
-        for _ in range(2 * len(sample.columns)):
-            state = _next(state)
-            attribute = _below(state, len(sample.columns))
-            a, b = sample.columns[attribute, one], sample.columns[attribute, rows[at]]
-            if a != b and (a == a or b == b):
-                test = _test_between(a, b, attribute, sample.nominal[attribute], state)
-                break
-        if test.attribute < 0:
-            continue
-        column = sample.columns[test.attribute]
-        left = 0.0
-        for row in rows:
-            passes = _passes(test, column[row])
-            scratch.passed[sample.labels[row]] += passes * sample.amounts[row]
-            left += passes * sample.weights[row]
-        on_left = on_right = 0.0
-        for label in classes:
-            on_left += scratch.passed[label] ** 2
-            on_right += (scratch.totals[label] - scratch.passed[label]) ** 2
-            scratch.passed[label] = 0.0
-        score = on_left / left + (on_right / (weight - left) if weight > left else 0.0)
-        if score > best_score:
-            best, best_score = test, score
-        tried += 1
-        if tried == tries:
-            break
-    return best
-
-
-@inline
-def _test_between(a: float, b: float, attribute: int, nominal: bool, state: int) -> Test:
-    """If one of the two numbers is missing, the test is whether a number is known."""
-    test, sign = Test(attribute, 1.0, np.inf, 0), 1.0 if state < 0 else -1.0
-    if nominal:
-        while not test.salt or _passes(test, a) == _passes(test, b):
-            state = _next(state)
-            test = Test(attribute, 0.0, 0.0, state | 1)
-    elif a == a and b == b:
-        low, high = min(sign * a, sign * b), max(sign * a, sign * b)
-        share = ((state >> 32) & 0x7FFFFFFF) / 2.0**31
-        bound = low * (1 - share) + high * share
-        test = Test(attribute, sign, bound if low <= bound < high else low, 0)
-    return test
+def _tally_rows(sample: Sample, rows: np.ndarray, tally: Tally) -> tuple[int, float]:
+    """Add a node's rows to an empty tally. Returns how many labels they have, and their weight."""
+    n_labels = 0
+    weight = 0.0
+    for row in rows:
+        label = sample.labels[row]
+        # Branch-free in this hot loop: a label that was seen before is written, but not counted.
+        tally.labels[n_labels] = label
+        n_labels += tally.amounts[label] == 0
+        tally.amounts[label] += sample.amounts[row]
+        weight += sample.weights[row]
+    return n_labels, weight
 
 
 @routine
-def _partition(rows: np.ndarray, column: np.ndarray, test: Test) -> int:
-    """Move the rows that pass to the front, without branching, and count them."""
-    count = _uint(0)
+def _partition(rows: np.ndarray, column: np.ndarray, split: Split) -> int:
+    """Move the rows that pass a split to the front, and count them.
+
+    Every row is swapped, whether it passes or not, because a branch could not be guessed.
+    """
+    n_passing = np.uint64(0)
     for i in range(len(rows)):
         row = rows[i]
-        rows[i], rows[count] = rows[count], row
-        count += _uint(_passes(test, column[row]))
-    return int64(count)
+        rows[i] = rows[n_passing]
+        rows[n_passing] = row
+        n_passing += np.uint64(passes(split, column[row]))
+    return int64(n_passing)
+
+
+@inline
+def _divide_node(node: Record, passing: Record, n_rows: int, n_queries: int) -> None:
+    """Give a node's first rows and queries to its `passing` child, and make it the other child."""
+    passing.row_start = node.row_start
+    passing.row_end = node.row_start + n_rows
+    passing.query_start = node.query_start
+    passing.query_end = node.query_start + n_queries
+    node.row_start = passing.row_end
+    node.query_start = passing.query_end
+
+    # Each child alters the state in its own way, so that neither repeats the parent's draws.
+    passing.state = next_state(node.state ^ 1)
+    node.state = next_state(~node.state)
