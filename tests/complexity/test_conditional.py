@@ -16,7 +16,7 @@ from occamtree import C45Classifier, CARTClassifier, CARTRegressor, k_conditiona
 from occamtree.complexity.conditional import Code, stand_ins
 from occamtree.errors import InputError
 from occamtree.estimators.inputs import training_data
-from occamtree.trees.forest import opinion
+from occamtree.trees.forest import predict
 
 
 class Copy:
@@ -46,7 +46,7 @@ def test_the_code_for_numbers_meets_krafts_inequality():
 
 @pytest.mark.parametrize("rows_per_tree", [60_000, 150])
 def test_the_forest_predicts_about_as_well_as_scikit_learns(monkeypatch, rows_per_tree):
-    monkeypatch.setattr(opinion, "_ROWS_PER_TREE", rows_per_tree)
+    monkeypatch.setattr(predict, "_ROWS_PER_TREE", rows_per_tree)
     X, y = load_breast_cancer(return_X_y=True)
     ours = Code.of(training_data(X[::2], y[::2], True).table, X[1::2])
     theirs = ExtraTreesClassifier(min_samples_split=11, random_state=0).fit(X[::2], y[::2])

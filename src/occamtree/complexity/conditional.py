@@ -11,7 +11,7 @@ import numpy as np
 
 from occamtree.data.hashing import content_order
 from occamtree.data.table import Table
-from occamtree.trees.forest.opinion import ForestParams, opinion
+from occamtree.trees.forest.predict import ForestParams, forest_predictions
 from occamtree.trees.forest.probes import probes
 
 FOREST = ForestParams(trees=50, tries=1, leaf_weight=10)
@@ -30,7 +30,7 @@ class Code(NamedTuple):
     def of(cls, training: Table, cells: np.ndarray) -> "Code":
         training = _shuffled(training)
         deviation = 0.0 if training.schema.target.discrete else float(training.y.std()) or 1.0
-        return cls(opinion(training, np.ones(len(training)), cells, FOREST), deviation)
+        return cls(forest_predictions(training, np.ones(len(training)), cells, FOREST), deviation)
 
     def bits(self, outputs: np.ndarray) -> float:
         """A class costs -log of its probability. A number is coded by a normal distribution."""

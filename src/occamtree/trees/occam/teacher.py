@@ -3,7 +3,7 @@
 import numpy as np
 
 from occamtree.data.table import Table
-from occamtree.trees.forest.opinion import ForestParams, opinion
+from occamtree.trees.forest.predict import ForestParams, forest_predictions
 from occamtree.trees.forest.probes import probes
 from occamtree.trees.occam.rows import Rows
 
@@ -28,7 +28,7 @@ def taught(real: Rows, costs: np.ndarray | None, seed: int, effort: float = 1) -
     random, count = np.random.default_rng(seed), max(1, round(count * effort))
     cells = probes(table, weights, count, random)
     forest = ForestParams(round(TREES * effort), TRIES[table.schema.task], LEAF_WEIGHT)
-    said = opinion(table, weights, cells, forest, int(random.integers(2**40)))
+    said = forest_predictions(table, weights, cells, forest, int(random.integers(2**40)))
     rows, y, parts = np.arange(count), said[:, 0], np.ones(count)
     if table.schema.target.discrete:
         rows, y, parts = _labelled(_sharpened(said, costs), random)

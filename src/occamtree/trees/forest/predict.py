@@ -23,7 +23,7 @@ class ForestParams(NamedTuple):
     leaf_weight: float  # a node of at most this weight is a leaf
 
 
-def opinion(
+def forest_predictions(
     table: Table, weights: np.ndarray, cells: np.ndarray, params: ForestParams, seed: int = 0
 ) -> np.ndarray:
     """Return, for each row of `cells`, the probability of each class, or one column of means.
