@@ -1,4 +1,17 @@
-"""Each column sorted once, as integers that hold a row's rank, class and number side by side."""
+"""Each column sorted once, as integers that hold a row's rank, class and number side by side.
+
+Such an integer is an *entry*:
+
+    rank << RANK_SHIFT | class << LABEL_SHIFT | row
+
+A number's *rank* is its position among its column's distinct values, and a level's is its position
+among the attribute's levels. A sweep along a sorted column therefore reads nothing but entries.
+
+NumPy sorts plain integers several times as fast as it finds the order of doubles. So each cell
+first becomes a *key*: the bits of its double, arranged to compare as the double does, with the
+lowest bits replaced by a *tail* that holds the row and its class. The keys are sorted, and then
+turned into entries. Values that differ only in the bits that the tail took are put right then.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -10,14 +23,19 @@ from occamtree.jit import inline, int64, kernel, routine
 from occamtree.trees.matrix import Matrix, as_matrix, cell
 from occamtree.trees.sorting import sort_together
 
-# An entry is rank << RANK_SHIFT | class << LABEL_SHIFT | row. A level's rank is its position.
-LABEL_SHIFT, RANK_SHIFT = 25, 37
-MISSING = (1 << 25) - 1  # the rank of a missing value, so those come last
+LABEL_SHIFT = 25
+RANK_SHIFT = 37
+MISSING = (1 << 25) - 1  # the rank of a missing value; the greatest, so that those come last
 BLOCK_ROWS = 256  # that stay in the cache while one column after another is read
-_CELLS_PER_JOB = 50_000
-_LARGEST_KEY = (1 << 63) - 1
 
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+_ROW_MASK = (1 << LABEL_SHIFT) - 1
+_LABEL_MASK = (1 << (RANK_SHIFT - LABEL_SHIFT)) - 1
+_ALL_BUT_SIGN = (1 << 63) - 1
+_MISSING_KEY = (1 << 63) - 1  # above the key of any number
+_CELLS_PER_JOB = 50_000  # enough to be worth a call from Python
+_MOST_KEY_JOBS = 16
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or a pool's
 
 
 class Ranking(NamedTuple):
@@ -37,12 +55,18 @@ def rank_of(entry: int) -> int:
 
 @inline
 def label_of(entry: int) -> int:
-    return (entry >> LABEL_SHIFT) & ((1 << (RANK_SHIFT - LABEL_SHIFT)) - 1)
+    return (entry >> LABEL_SHIFT) & _LABEL_MASK
 
 
 @inline
 def row_of(entry: int) -> int:
-    return entry & ((1 << LABEL_SHIFT) - 1)
+    return entry & _ROW_MASK
+
+
+@inline
+def is_cut(column: np.ndarray, position: int) -> bool:
+    """Whether a threshold can part a column's entry at `position` from the one before it."""
+    return rank_of(column[np.uint64(position - 1)]) != rank_of(column[np.uint64(position)])
 
 
 @inline
@@ -51,22 +75,26 @@ def count_below(column: np.ndarray, rank: int) -> int:
     size = len(column)
     if size == 0 or rank_of(column[size - 1]) < rank:
         return size
-    base = 0
+    # A binary search. It multiplies where it could branch, because the processor cannot guess
+    # such a branch.
+    count = 0
     while size > 1:
         half = size >> 1
-        base += half * (rank_of(column[np.uint64(base + half - 1)]) < rank)
+        half_is_below = rank_of(column[np.uint64(count + half - 1)]) < rank
+        count += half * half_is_below
         size -= half
-    return base
+    return count
 
 
 @inline
 def value_at(ranking: Ranking, attribute: int, rank: int) -> float:
+    """The value of a continuous attribute that has this rank."""
     return cell(ranking.matrix, ranking.examples[attribute, rank], attribute)
 
 
 @routine
 def rank_at_most(ranking: Ranking, attribute: int, value: float, low: int, high: int) -> int:
-    """The greatest rank from `low` up to but without `high` that is not above `value`."""
+    """The greatest rank in `range(low, high)` whose value is at most `value`, or else `low`."""
     while high - low > 1:
         middle = (low + high) >> 1
         if value_at(ranking, attribute, middle) <= value:
@@ -78,52 +106,80 @@ def rank_at_most(ranking: Ranking, attribute: int, value: float, low: int, high:
 
 @inline
 def midpoint(low: float, high: float) -> float:
-    """Halfway, without overflow, and always on the low side of `high`."""
-    middle = low / 2 + high / 2
+    """The number halfway between two, or `low` if rounding would not keep that below `high`."""
+    middle = low / 2 + high / 2  # their sum could overflow
     return middle if low <= middle < high else low
 
 
 def unranked_entries(table: Table) -> np.ndarray:
     """An entry for each row, with its class and number alone."""
     rows = np.arange(len(table))
-    return rows | table.y.astype(np.int64) << LABEL_SHIFT if table.schema.target.discrete else rows
+    if not table.schema.target.discrete:
+        return rows
+    return (table.y.astype(np.int64) << LABEL_SHIFT) | rows
 
 
 def blank_ranking(table: Table) -> Ranking:
-    schema, (n_rows, n_attributes) = table.schema, table.X.shape
-    by_rank = np.zeros(n_attributes, np.int64), np.empty((n_attributes, n_rows), np.int32)
-    return Ranking(as_matrix(table.X), schema.nominal, schema.level_counts, *by_rank)
+    """A ranking whose counts and examples are still to be filled in, by sorting or binning."""
+    n_rows, n_attributes = table.X.shape
+    return Ranking(
+        matrix=as_matrix(table.X),
+        nominal=table.schema.nominal,
+        level_counts=table.schema.level_counts,
+        rank_counts=np.zeros(n_attributes, np.int64),
+        examples=np.empty((n_attributes, n_rows), np.int32),
+    )
 
 
 def presort(table: Table) -> tuple[np.ndarray, Ranking]:
+    """Return the sorted entries of every attribute, and the ranking that they refer to."""
     ranking = blank_ranking(table)
-    return sort_columns(table, ranking, np.arange(table.X.shape[1]), len(table)), ranking
+    attributes = np.arange(table.X.shape[1])
+    return sort_columns(table, ranking, attributes, room=len(table)), ranking
 
 
 def sort_columns(
-    table: Table, ranking: Ranking, attributes: np.ndarray, room: int, each: Mapper = map
+    table: Table, ranking: Ranking, attributes: np.ndarray, room: int, mapper: Mapper = map
 ) -> np.ndarray:
-    """Sort each attribute into the start of a row of `room` entries, and fill in its `ranking`.
+    """Return a sorted column for each of `attributes`, and fill in their part of `ranking`.
 
-    `each` may use threads.
+    Each column has `room` places, and its entries come first. `mapper` may use threads.
     """
-    n_rows, entries = len(table), np.empty((len(attributes), room), np.int64)
+    n_rows = len(table)
+    entries = np.empty((len(attributes), room), np.int64)
     label_bits = max(0, len(table.schema.target.levels) - 1).bit_length()
-    tails = np.arange(n_rows) << label_bits | (table.y if label_bits else 0)
-    tail_mask = (1 << n_rows.bit_length() + label_bits) - 1
-    n_columns, n_keys = max(1, _CELLS_PER_JOB // n_rows), max(_CELLS_PER_JOB // 4, n_rows // 16)
+    tail_mask = (1 << (n_rows.bit_length() + label_bits)) - 1
+    tails = np.arange(n_rows) << label_bits
+    if label_bits:
+        tails |= table.y
+    rows_per_job = max(_CELLS_PER_JOB // 4, n_rows // _MOST_KEY_JOBS)
+    columns_per_job = max(1, _CELLS_PER_JOB // n_rows)
 
-    def write_keys(first: int) -> None:
-        own = tails[first : first + n_keys]
-        _write_keys(ranking.matrix, attributes, entries, first, own, tail_mask)
+    def write_keys(first_row: int) -> None:
+        _write_keys(
+            matrix=ranking.matrix,
+            attributes=attributes,
+            keys=entries,
+            first_row=first_row,
+            tails=tails[first_row : first_row + rows_per_job],
+            tail_mask=tail_mask,
+        )
 
-    def sort(first: int) -> None:
-        some, own = attributes[first : first + n_columns], entries[first : first + n_columns]
-        own[:, :n_rows].sort()
-        _write_ranks(ranking, some, own, label_bits, tail_mask, np.empty(n_rows))
+    def sort_and_rank(first_column: int) -> None:
+        columns = slice(first_column, first_column + columns_per_job)
+        entries[columns, :n_rows].sort()
+        _write_entries(
+            ranking=ranking,
+            attributes=attributes[columns],
+            columns=entries[columns],
+            label_bits=label_bits,
+            tail_mask=tail_mask,
+            run_values=np.empty(n_rows),
+        )
 
-    list(each(write_keys, range(0, n_rows, n_keys)))
-    list(each(sort, range(0, len(attributes), n_columns)))
+    # A mapper is lazy: `list` waits until all its jobs are done.
+    list(mapper(write_keys, range(0, n_rows, rows_per_job)))
+    list(mapper(sort_and_rank, range(0, len(attributes), columns_per_job)))
     return entries
 
 
@@ -131,64 +187,79 @@ def sort_columns(
 def _write_keys(
     matrix: Matrix,
     attributes: np.ndarray,
-    entries: np.ndarray,
-    first: int,
+    keys: np.ndarray,
+    first_row: int,
     tails: np.ndarray,
     tail_mask: int,
 ) -> None:
-    """Integers that sort nearly as the values do, with row and class in place of the lowest bits.
-
-    NumPy sorts plain integers several times as fast as it finds the order of doubles.
-    """
-    for done in range(0, len(tails), BLOCK_ROWS):
-        start, own = first + done, tails[done : done + BLOCK_ROWS]
-        for at in range(len(attributes)):
-            attribute, keys = attributes[at], entries[at, start : start + len(own)]
-            for offset in range(len(keys)):
-                value = cell(matrix, start + offset, attribute) + 0.0  # makes -0.0 into 0.0
+    """Write the keys of as many rows as there are `tails`, from `first_row` on."""
+    for n_done in range(0, len(tails), BLOCK_ROWS):
+        start = first_row + n_done
+        block_tails = tails[n_done : n_done + BLOCK_ROWS]
+        for place in range(len(attributes)):
+            attribute = attributes[place]
+            block_keys = keys[place, start : start + len(block_tails)]
+            for i in range(len(block_keys)):
+                value = cell(matrix, start + i, attribute) + 0.0  # makes -0.0 into 0.0
                 bits = np.float64(value).view(np.int64)
-                key = bits ^ ((bits >> 63) & _LARGEST_KEY) if value == value else _LARGEST_KEY
-                keys[offset] = (key & ~tail_mask) | own[offset]
+                # The bits of a negative double rise as it falls, so they are inverted.
+                ones_if_negative = bits >> 63
+                key = bits ^ (ones_if_negative & _ALL_BUT_SIGN)
+                if np.isnan(value):
+                    key = int64(_MISSING_KEY)
+                block_keys[i] = (key & ~tail_mask) | block_tails[i]
 
 
 @kernel
-def _write_ranks(
+def _write_entries(
     ranking: Ranking,
     attributes: np.ndarray,
-    entries: np.ndarray,
+    columns: np.ndarray,
     label_bits: int,
     tail_mask: int,
-    values: np.ndarray,
+    run_values: np.ndarray,
 ) -> None:
-    """Turn sorted keys into entries. Only a run of equal keys needs its true values."""
-    size, one = np.uint64(len(values)), np.uint64(1)  # unsigned indices need no check of the sign
-    for at in range(len(attributes)):
-        attribute, column = attributes[at], entries[at]
-        discrete, examples = ranking.nominal[attribute], ranking.examples[attribute]
-        start = count = np.uint64(0)
+    """Turn columns of sorted keys into entries, and fill in their part of `ranking`.
+
+    A *run* is a stretch of keys that differ in their tails alone. Reading the table is slow, so
+    only two kinds of run look up their true values: one of several keys, whose values may differ,
+    and one of a nominal attribute, whose value is its rank. `run_values` is scratch, a place a row.
+    """
+    n_rows = np.uint64(len(run_values))  # unsigned indices need no check of the sign
+    one = np.uint64(1)
+    label_mask = (1 << label_bits) - 1
+    for place in range(len(attributes)):
+        attribute = attributes[place]
+        column = columns[place]
+        is_nominal = ranking.nominal[attribute]
+        examples = ranking.examples[attribute]
+        start = n_distinct = np.uint64(0)
         rank = 0
-        while start < size:
-            key, end = column[start] | tail_mask, start + one
-            while end < size and column[end] | tail_mask == key:
+        while start < n_rows:
+            key = column[start] | tail_mask
+            end = start + one
+            while end < n_rows and (column[end] | tail_mask) == key:
                 end += one
-            if key != _LARGEST_KEY and (discrete or end - start > one):
-                run, in_order = column[start:end], True
+
+            if key != _MISSING_KEY and (is_nominal or end - start > one):
+                run = column[start:end]
+                in_order = True
                 for i in range(len(run)):
-                    values[i] = cell(ranking.matrix, (run[i] & tail_mask) >> label_bits, attribute)
-                    in_order &= i == 0 or values[i - 1] <= values[i]
+                    row = (run[i] & tail_mask) >> label_bits
+                    run_values[i] = cell(ranking.matrix, row, attribute)
+                    in_order &= i == 0 or run_values[i - 1] <= run_values[i]
                 if not in_order:
-                    sort_together(values[: len(run)], run)
+                    sort_together(run_values[: len(run)], run)
+
             for i in range(end - start):
-                row, label = (
-                    (column[start + i] & tail_mask) >> label_bits,
-                    column[start + i] & ~(-1 << label_bits),
-                )
-                if key == _LARGEST_KEY:
+                row = (column[start + i] & tail_mask) >> label_bits
+                label = column[start + i] & label_mask
+                if key == _MISSING_KEY:
                     rank = MISSING
-                elif i == 0 or values[i] != values[i - one]:
-                    rank = int(values[i]) if discrete else int64(count)
-                    examples[count] = row
-                    count += one
-                column[start + i] = rank << RANK_SHIFT | label << LABEL_SHIFT | row
+                elif i == 0 or run_values[i] != run_values[i - one]:
+                    rank = int(run_values[i]) if is_nominal else int64(n_distinct)
+                    examples[n_distinct] = row
+                    n_distinct += one
+                column[start + i] = (rank << RANK_SHIFT) | (label << LABEL_SHIFT) | row
             start = end
-        ranking.rank_counts[attribute] = count
+        ranking.rank_counts[attribute] = n_distinct
