@@ -14,7 +14,7 @@ from occamtree.jit import before_compiling
 from occamtree.trees.grow.bins import FEWEST_ROWS
 from occamtree.trees.grow.builder import load_grower
 from occamtree.trees.grow.columns import columns_of
-from occamtree.trees.grow.thresholds import place_thresholds
+from occamtree.trees.grow.thresholds import CUT_RANKS, place_thresholds
 from occamtree.trees.occam.finish import finished
 from occamtree.trees.occam.loss import ClassLoss
 from occamtree.trees.occam.refine import Refiner
@@ -44,9 +44,16 @@ def call_other_kernels() -> None:
     schema = Schema((Attribute("few"), Attribute("many")), Attribute("y", "discrete", ("a", "b")))
     table = Table(schema, np.column_stack([y, np.arange(len(y))]).astype(float), y)
     rows, columns, stump = Rows(table, np.ones(len(y))), columns_of(table, False), blank_tree(3, 2)
-    for field, value in {"kind": CUT, "child": 1, "arity": 2, "subset": 1}.items():
+    for field, value in {"kind": CUT, "child": 1, "arity": 2}.items():
         stump.nodes[field][0] = value
-    place_thresholds(stump.nodes, schema, columns.ranking, columns.present, True)
+    place_thresholds(
+        nodes=stump.nodes,
+        cut_ranks=np.array([(0, 1)], CUT_RANKS),
+        schema=schema,
+        ranking=columns.ranking,
+        present=columns.present,
+        midpoints=True,
+    )
     taught(rows, None, 0)
     Prunings(rows.occupied(stump), np.ones(3), 2).tree(2)
     Refiner(rows, ClassLoss(np.ones(2), None, 0)).refined(stump, 1)

@@ -6,8 +6,14 @@ For class weights c with sum w:
     Gini                 w - Σ c² / w
     misclassification    w - max c
 
+Each formula takes a *term* from every class (c log c, c² or c), and *combines* the terms by their
+sum or their maximum. A test's *gain* is its node's impurity less the impurities of its branches.
+
 Squared error is Gini's formula on a single "class" that sums the rows' residuals; the two differ
 by a term that no split changes.
+
+A row has a *weight*, which impurity counts, and a *size*, which the limits on leaves count. The
+size is the number of rows that it stands for; a class weight changes its weight, but not that.
 """
 
 import math
@@ -27,6 +33,8 @@ CRITERIA = {
     "squared_error": SQUARED_ERROR,
 }
 
+LEFT, RIGHT = range(2)  # the branches of a binary test
+
 
 class NodeStats(NamedTuple):
     """What the criteria need to know of the node that is being split."""
@@ -34,30 +42,41 @@ class NodeStats(NamedTuple):
     criterion: int
     weight: float  # of all its rows
     size: float  # how many rows they stand for
-    unit: bool  # every row weighs 1, and `weights` is not filled in
-    whole: bool  # all weights are whole numbers that `logs` covers
+    has_unit_weights: bool  # every row weighs 1, and `weights` is not filled in
+    has_whole_weights: bool  # all sums of weights are whole numbers that `logs` covers
     classes: np.ndarray  # those present
     weights: np.ndarray  # by row
-    sizes: np.ndarray  # by row, its size per unit of weight; empty if weights count rows
+    sizes: np.ndarray  # by row, its size per unit of weight; empty if size is weight
     residuals: np.ndarray  # by row: weight times standardised distance from the mean
     logs: np.ndarray  # c log c for whole numbers
 
 
+class TestedRows(NamedTuple):
+    """The rows of a node that a test sends down one branch: all, or those with a known value."""
+
+    column: np.ndarray  # their entries for the tested attribute, sorted
+    class_counts: np.ndarray
+    weight: float
+    size: float
+
+
 def log_table(size: int) -> np.ndarray:
-    counts = np.arange(float(size))
-    counts[1:] *= np.log2(counts[1:])
-    return counts
+    """c log c for each whole number c below `size`, since looking up is faster than computing."""
+    table = np.arange(float(size))
+    table[1:] *= np.log2(table[1:])
+    return table
 
 
 @inline
 def weight_of(stats: NodeStats, entry: int) -> float:
-    return 1.0 if stats.unit else stats.weights[row_of(entry)]
+    return 1.0 if stats.has_unit_weights else stats.weights[row_of(entry)]
 
 
 @inline
 def size_of(stats: NodeStats, entry: int) -> float:
-    """How many rows an entry stands for. A class weight changes its weight, but not this."""
-    return weight_of(stats, entry) * (stats.sizes[row_of(entry)] if len(stats.sizes) else 1.0)
+    """How many rows an entry stands for."""
+    size_per_weight = stats.sizes[row_of(entry)] if len(stats.sizes) else 1.0
+    return weight_of(stats, entry) * size_per_weight
 
 
 @inline
@@ -70,26 +89,33 @@ def amount_of(stats: NodeStats, entry: int) -> float:
 
 @inline
 def c_log_c(stats: NodeStats, c: float) -> float:
-    if stats.whole:
-        return stats.logs[np.uint64(np.int64(c))]
+    """A weight times its logarithm to base 2, and 0 for no weight."""
+    if stats.has_whole_weights:
+        return stats.logs[np.uint64(np.int64(c))]  # a double converts faster to a signed integer
     return c * math.log2(c) if c > 0 else 0.0
 
 
 @inline
 def term(stats: NodeStats, c: float) -> float:
-    """One class's part in a formula."""
+    """The term of a class of weight `c`."""
     if stats.criterion == ENTROPY:
         return c_log_c(stats, c)
-    return c if stats.criterion == MISCLASSIFICATION else c * c
+    if stats.criterion == MISCLASSIFICATION:
+        return c
+    return c * c
 
 
 @inline
 def combine(stats: NodeStats, terms: float, another: float) -> float:
-    return max(terms, another) if stats.criterion == MISCLASSIFICATION else terms + another
+    """Combine one more class's term with the `terms` so far."""
+    if stats.criterion == MISCLASSIFICATION:
+        return max(terms, another)
+    return terms + another
 
 
 @inline
 def impurity(stats: NodeStats, weight: float, terms: float) -> float:
+    """The impurity of rows with this total weight and these combined terms."""
     if stats.criterion == ENTROPY:
         return c_log_c(stats, weight) - terms
     if stats.criterion == MISCLASSIFICATION:
@@ -99,6 +125,7 @@ def impurity(stats: NodeStats, weight: float, terms: float) -> float:
 
 @inline
 def counts_impurity(stats: NodeStats, class_counts: np.ndarray, weight: float) -> float:
+    """The impurity of rows with these class weights and this total weight."""
     terms = 0.0
     for label in stats.classes:
         terms = combine(stats, terms, term(stats, class_counts[label]))
@@ -107,11 +134,14 @@ def counts_impurity(stats: NodeStats, class_counts: np.ndarray, weight: float) -
 
 @inline
 def pair_impurity(stats: NodeStats, a: float, b: float) -> float:
-    return impurity(stats, a + b, combine(stats, term(stats, a), term(stats, b)))
+    """The impurity of rows of two classes, which weigh `a` and `b`."""
+    terms = combine(stats, term(stats, a), term(stats, b))
+    return impurity(stats, a + b, terms)
 
 
 @routine
-def split_information(stats: NodeStats, known: float, left: float) -> float:
-    """The entropy of two branches' weights, with the unknown rows as a third."""
-    parts = c_log_c(stats, left) + c_log_c(stats, known - left)
-    return c_log_c(stats, stats.weight) - parts - c_log_c(stats, stats.weight - known)
+def split_information(stats: NodeStats, tested_weight: float, left_weight: float) -> float:
+    """The entropy of two branches' weights, with the rows that are not tested as a third."""
+    branch_terms = c_log_c(stats, left_weight) + c_log_c(stats, tested_weight - left_weight)
+    untested_term = c_log_c(stats, stats.weight - tested_weight)
+    return c_log_c(stats, stats.weight) - branch_terms - untested_term

@@ -1,4 +1,10 @@
-"""A discrete attribute's levels at a node, and C4.5's test with a branch for each."""
+"""A nominal attribute's levels at a node, and C4.5's test with a branch for each.
+
+With w the weight of the node, and u that of its rows that lack the attribute:
+
+    gain                 impurity of the tested rows - Σ impurity of a level's rows
+    split information    w log w - u log u - Σ (level's weight) log (level's weight)
+"""
 
 from typing import NamedTuple
 
@@ -7,62 +13,77 @@ import numpy as np
 from occamtree.jit import inline, routine
 from occamtree.trees.grow.criteria import (
     NodeStats,
+    TestedRows,
     amount_of,
     c_log_c,
     counts_impurity,
     size_of,
     weight_of,
 )
-from occamtree.trees.grow.cuts import KnownRows
 from occamtree.trees.presort import label_of, rank_of
 from occamtree.trees.tree import TOLERANCE
 
 
 class LevelStats(NamedTuple):
-    """The levels that occur at a node, in rising order."""
+    """The levels that occur at a node, in rising order, and the totals of their rows."""
 
-    codes: np.ndarray
+    ranks: np.ndarray  # its position among all the attribute's levels, or MISSING
     weights: np.ndarray
     sizes: np.ndarray
     class_counts: np.ndarray
 
 
-def level_scratch(n_levels: int, n_classes: int) -> LevelStats:
-    codes, class_counts = np.empty(n_levels, np.int64), np.empty((n_levels, n_classes))
-    return LevelStats(codes, np.empty(n_levels), np.empty(n_levels), class_counts)
+def new_level_stats(n_levels: int, n_classes: int) -> LevelStats:
+    return LevelStats(
+        ranks=np.empty(n_levels, np.int64),
+        weights=np.empty(n_levels),
+        sizes=np.empty(n_levels),
+        class_counts=np.empty((n_levels, n_classes)),
+    )
 
 
 @routine
 def count_levels(stats: NodeStats, column: np.ndarray, levels: LevelStats) -> int:
     """Fill `levels` from a sorted column, and return how many occur."""
-    count = i = 0
+    n_levels = 0
+    i = 0
     while i < len(column):
-        code, class_counts = rank_of(column[i]), levels.class_counts[count]
+        rank = rank_of(column[i])
         weight = size = 0.0
+        class_counts = levels.class_counts[n_levels]
         for label in stats.classes:
             class_counts[label] = 0.0
-        while i < len(column) and rank_of(column[np.uint64(i)]) == code:
+        while i < len(column) and rank_of(column[np.uint64(i)]) == rank:
             entry = column[np.uint64(i)]
             class_counts[label_of(entry)] += amount_of(stats, entry)
             weight += weight_of(stats, entry)
             size += size_of(stats, entry)
             i += 1
-        levels.codes[count], levels.weights[count], levels.sizes[count] = code, weight, size
-        count += 1
-    return count
+        levels.ranks[n_levels] = rank
+        levels.weights[n_levels] = weight
+        levels.sizes[n_levels] = size
+        n_levels += 1
+    return n_levels
 
 
 @inline
-def multiway(
-    stats: NodeStats, known: KnownRows, levels: LevelStats, min_leaf_size: float
+def score_multiway(
+    stats: NodeStats, tested: TestedRows, levels: LevelStats, min_leaf_size: float
 ) -> tuple[float, float, int]:
-    """Gain (-inf unless two branches are large enough), split information and count of levels."""
-    gain = counts_impurity(stats, known.class_counts, known.weight)
-    information = c_log_c(stats, stats.weight) - c_log_c(stats, stats.weight - known.weight)
-    large_enough, count = 0, count_levels(stats, known.column, levels)
-    for level in range(count):
+    """Return the gain and the split information of a branch for each level, and how many occur.
+
+    The gain is -inf unless at least two branches have `min_leaf_size`.
+    """
+    n_levels = count_levels(stats, tested.column, levels)
+    gain = counts_impurity(stats, tested.class_counts, tested.weight)
+    information = c_log_c(stats, stats.weight) - c_log_c(stats, stats.weight - tested.weight)
+    n_large_enough = 0
+    for level in range(n_levels):
         weight = levels.weights[level]
         gain -= counts_impurity(stats, levels.class_counts[level], weight)
         information -= c_log_c(stats, weight)
-        large_enough += levels.sizes[level] >= min_leaf_size - TOLERANCE
-    return gain if large_enough >= 2 else -np.inf, information, count
+        if levels.sizes[level] >= min_leaf_size - TOLERANCE:
+            n_large_enough += 1
+    if n_large_enough < 2:
+        gain = -np.inf
+    return gain, information, n_levels

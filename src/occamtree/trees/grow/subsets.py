@@ -1,12 +1,20 @@
-"""CART's test on a discrete attribute: the best division of its levels into two sets."""
+"""CART's test on a nominal attribute: the best division of its levels into two sets.
+
+For two classes or a number, the best of all divisions is a cut in the order of the levels' means
+(Breiman and others, 1984). That cut may leave a side too small, and for more classes there is no
+such order. In both cases every division is tried, if the node has few levels. If it has many, the
+best cut that is allowed is taken, in the order of any one common class's share.
+
+A *level* here is a position in `LevelStats`, so only those that occur at the node count.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from occamtree.jit import inline, routine
-from occamtree.trees.grow.criteria import NodeStats, counts_impurity
-from occamtree.trees.grow.cuts import KnownRows
+from occamtree.jit.intrinsics import lowest_bit
+from occamtree.trees.grow.criteria import LEFT, RIGHT, NodeStats, TestedRows, counts_impurity
 from occamtree.trees.grow.multiway import LevelStats, count_levels
 from occamtree.trees.presort import MISSING
 from occamtree.trees.sorting import order_by
@@ -14,167 +22,215 @@ from occamtree.trees.tree import TOLERANCE
 
 EXHAUSTIVE_LEVELS = 12  # with up to this many levels at a node, every division can be tried
 ORDERING_SHARE = 1 / 16  # beyond that, levels are ordered by each class this common
+_MEAN_SCALE = 2.0**40  # means are rounded to 40 binary places
 
 
 class SubsetScratch(NamedTuple):
-    chosen: np.ndarray  # whether each level of the node is on the left of the best division
-    keys: np.ndarray  # the levels' means, to sort by
-    order: np.ndarray  # the levels in that order
-    sides: np.ndarray  # the class counts on the left and on the right
+    is_left: np.ndarray  # by level, its side in the best division
+    means: np.ndarray  # by level, scaled and rounded
+    order: np.ndarray  # the levels in the order of their means
+    class_counts: np.ndarray  # by side and class, in the division that is being tried
 
 
 def new_subset_scratch(n_levels: int, n_classes: int) -> SubsetScratch:
-    by_level = np.empty(n_levels, bool), np.empty(n_levels), np.empty(n_levels, np.int64)
-    return SubsetScratch(*by_level, np.empty((2, n_classes)))
+    return SubsetScratch(
+        is_left=np.empty(n_levels, bool),
+        means=np.empty(n_levels),
+        order=np.empty(n_levels, np.int64),
+        class_counts=np.empty((2, n_classes)),
+    )
 
 
 @inline
 def write_subset(
     stats: NodeStats,
-    known: KnownRows,
+    tested: TestedRows,
     levels: LevelStats,
     scratch: SubsetScratch,
     min_leaf_size: float,
     subset: np.ndarray,
 ) -> int:
-    """List one side. The other is that of the missing values if they count, or else the heavier.
+    """Write one side of the best division to the start of `subset`, and return its length.
 
-    It also takes the levels that this node never saw.
+    The side that is not listed also takes missing values and the levels that this node never saw.
+    So it is the side of the missing values if they were tested as a level, and else the heavier.
     """
-    _, left, count = best_subset(stats, known, levels, scratch, min_leaf_size)
-    listed, size = 2 * left <= known.weight + TOLERANCE, 0
-    if levels.codes[count - 1] == MISSING:
-        listed = not scratch.chosen[count - 1]
-    for level in range(count):
-        if scratch.chosen[level] == listed:
-            subset[size] = levels.codes[level]
-            size += 1
-    return size
+    _, left_weight, n_levels = best_subset(stats, tested, levels, scratch, min_leaf_size)
+    if levels.ranks[n_levels - 1] == MISSING:
+        lists_left = not scratch.is_left[n_levels - 1]
+    else:
+        lists_left = 2 * left_weight <= tested.weight + TOLERANCE
+    n_listed = 0
+    for level in range(n_levels):
+        if scratch.is_left[level] == lists_left:
+            subset[n_listed] = levels.ranks[level]
+            n_listed += 1
+    return n_listed
 
 
 @routine
 def best_subset(
     stats: NodeStats,
-    known: KnownRows,
+    tested: TestedRows,
     levels: LevelStats,
     scratch: SubsetScratch,
     min_leaf_size: float,
 ) -> tuple[float, float, int]:
-    """Mark the best set in `scratch.chosen`; return its gain and weight, and the count of levels.
+    """Return the best division's gain and left weight, and how many levels occur.
 
-    For two classes or a number, the best of all divisions is a cut in the order of the levels'
-    means (Breiman and others, 1984). It may leave a side too light, and then all are tried.
+    The division is marked in `scratch.is_left`. The gain is -inf if none has `min_leaf_size` on
+    both sides.
     """
-    count = count_levels(stats, known.column, levels)
-    few, ordered = count <= EXHAUSTIVE_LEVELS, len(stats.classes) <= 2
-    gain, left, exact = -np.inf, 0.0, False
-    if ordered or not few:
-        most = 0.0
+    n_levels = count_levels(stats, tested.column, levels)
+    can_try_all = n_levels <= EXHAUSTIVE_LEVELS
+    one_order_is_enough = len(stats.classes) <= 2
+    gain = -np.inf
+    left_weight = 0.0
+    is_optimal = False
+    if one_order_is_enough or not can_try_all:
+        heaviest_class = 0.0
         for label in stats.classes:
-            most = max(most, known.class_counts[label])
-        for label in stats.classes[:1] if ordered else stats.classes:
-            if ordered or known.class_counts[label] >= min(most, ORDERING_SHARE * known.weight):
-                gain, left, exact = _best_in_order(
-                    stats, known, levels, scratch, count, label, min_leaf_size, gain, left
+            heaviest_class = max(heaviest_class, tested.class_counts[label])
+        common_weight = min(heaviest_class, ORDERING_SHARE * tested.weight)
+        labels = stats.classes[:1] if one_order_is_enough else stats.classes
+        for label in labels:
+            if one_order_is_enough or tested.class_counts[label] >= common_weight:
+                gain, left_weight, is_optimal = _best_in_order(
+                    stats,
+                    tested,
+                    levels,
+                    scratch,
+                    n_levels=n_levels,
+                    label=label,
+                    min_leaf_size=min_leaf_size,
+                    best_gain=gain,
+                    best_left_weight=left_weight,
                 )
-    if few and not exact:
-        gain, left = _best_of_all(stats, known, levels, scratch, count, min_leaf_size)
-    return gain, left, count
+    if can_try_all and not is_optimal:
+        gain, left_weight = _best_of_all(
+            stats, tested, levels, scratch, n_levels=n_levels, min_leaf_size=min_leaf_size
+        )
+    return gain, left_weight, n_levels
 
 
 @routine
 def _best_in_order(
     stats: NodeStats,
-    known: KnownRows,
+    tested: TestedRows,
     levels: LevelStats,
     scratch: SubsetScratch,
-    count: int,
+    n_levels: int,
     label: int,
     min_leaf_size: float,
-    best: float,
-    best_left: float,
+    best_gain: float,
+    best_left_weight: float,
 ) -> tuple[float, float, bool]:
-    for level in range(count):
+    """Try to improve on the best division so far, by a cut in the order of one class's share.
+
+    Returns the best gain and left weight, and whether `min_leaf_size` forbade no better cut.
+    """
+    for level in range(n_levels):
         mean = levels.class_counts[level, label] / levels.weights[level]
         # Rounded, so that means which differ by rounding alone keep the order of their levels.
-        scratch.keys[level] = np.rint(mean * 2.0**40)
-    order_by(scratch.keys[:count], scratch.order[:count])
-    whole, left, cut, unconstrained = _all_on_right(stats, known, scratch), 0.0, 0, -np.inf
-    size = 0.0
-    for position in range(count - 1):
-        left += levels.weights[scratch.order[position]]
-        size += levels.sizes[scratch.order[position]]
-        gain = whole - _move_level(
-            stats, known, levels, scratch, scratch.order[position], 1.0, left
+        scratch.means[level] = np.rint(mean * _MEAN_SCALE)
+    order_by(scratch.means[:n_levels], scratch.order[:n_levels])
+
+    undivided_impurity = _put_all_on_right(stats, tested, scratch)
+    left_weight = left_size = 0.0
+    best_cut = 0
+    unconstrained_gain = -np.inf
+    for position in range(n_levels - 1):
+        level = scratch.order[position]
+        left_weight += levels.weights[level]
+        left_size += levels.sizes[level]
+        gain = undivided_impurity - _move_level(
+            stats, tested, levels, scratch, level=level, sign=1.0, left_weight=left_weight
         )
-        unconstrained = max(unconstrained, gain)
-        if _improves(stats, known, gain, best, size, min_leaf_size):
-            best, best_left, cut = gain, left, position + 1
-    for position in range(count if cut else 0):
-        scratch.chosen[scratch.order[position]] = position < cut
-    return best, best_left, best >= unconstrained - TOLERANCE * stats.weight
+        unconstrained_gain = max(unconstrained_gain, gain)
+        is_allowed = _is_allowed(tested, left_size, min_leaf_size)
+        if is_allowed and gain > best_gain + TOLERANCE * stats.weight:
+            best_gain = gain
+            best_left_weight = left_weight
+            best_cut = position + 1
+    if best_cut:
+        for position in range(n_levels):
+            scratch.is_left[scratch.order[position]] = position < best_cut
+    is_optimal = best_gain >= unconstrained_gain - TOLERANCE * stats.weight
+    return best_gain, best_left_weight, is_optimal
 
 
 @routine
 def _best_of_all(
     stats: NodeStats,
-    known: KnownRows,
+    tested: TestedRows,
     levels: LevelStats,
     scratch: SubsetScratch,
-    count: int,
+    n_levels: int,
     min_leaf_size: float,
 ) -> tuple[float, float]:
-    """Go through the sets in Gray code order, in which each step moves one level."""
-    whole, left, size, members = _all_on_right(stats, known, scratch), 0.0, 0.0, 0
-    best, best_left, best_members = -np.inf, 0.0, 0
-    for turn in range(1, 1 << (count - 1)):
-        level = 0
-        while not (turn >> level) & 1:
-            level += 1
-        members ^= 1 << level
-        sign = 1.0 if (members >> level) & 1 else -1.0
-        left, size = left + sign * levels.weights[level], size + sign * levels.sizes[level]
-        gain = whole - _move_level(stats, known, levels, scratch, level, sign, left)
-        if _improves(stats, known, gain, best, size, min_leaf_size):
-            best, best_left, best_members = gain, left, members
-    for level in range(count):
-        scratch.chosen[level] = (best_members >> level) & 1
-    return best, best_left
+    """Try every division, and return the best one's gain and left weight.
+
+    The sets come in Gray code order, in which each step moves one level: that of the lowest 1 in
+    the step's number. The last level stays on the right, so that no mirror image is tried.
+    """
+    undivided_impurity = _put_all_on_right(stats, tested, scratch)
+    left_weight = left_size = 0.0
+    left_set = 0  # a bit for each level
+    best_gain = -np.inf
+    best_left_weight = 0.0
+    best_left_set = 0
+    for step in range(1, 1 << (n_levels - 1)):
+        level = lowest_bit(step)
+        left_set ^= 1 << level
+        moves_left = (left_set >> level) & 1
+        sign = 1.0 if moves_left else -1.0
+        left_weight += sign * levels.weights[level]
+        left_size += sign * levels.sizes[level]
+        gain = undivided_impurity - _move_level(
+            stats, tested, levels, scratch, level=level, sign=sign, left_weight=left_weight
+        )
+        is_allowed = _is_allowed(tested, left_size, min_leaf_size)
+        if is_allowed and gain > best_gain + TOLERANCE * stats.weight:
+            best_gain = gain
+            best_left_weight = left_weight
+            best_left_set = left_set
+    for level in range(n_levels):
+        scratch.is_left[level] = (best_left_set >> level) & 1
+    return best_gain, best_left_weight
 
 
 @inline
-def _all_on_right(stats: NodeStats, known: KnownRows, scratch: SubsetScratch) -> float:
+def _put_all_on_right(stats: NodeStats, tested: TestedRows, scratch: SubsetScratch) -> float:
+    """Start a search with every level on the right, and return that side's impurity."""
     for label in stats.classes:
-        scratch.sides[0, label], scratch.sides[1, label] = 0.0, known.class_counts[label]
-    return counts_impurity(stats, known.class_counts, known.weight)
+        scratch.class_counts[LEFT, label] = 0.0
+        scratch.class_counts[RIGHT, label] = tested.class_counts[label]
+    return counts_impurity(stats, tested.class_counts, tested.weight)
 
 
 @inline
 def _move_level(
     stats: NodeStats,
-    known: KnownRows,
+    tested: TestedRows,
     levels: LevelStats,
     scratch: SubsetScratch,
     level: int,
     sign: float,
-    left: float,
+    left_weight: float,
 ) -> float:
-    """Move a level to the left, or back, and return the impurity of both sides."""
+    """Move a level to the left (`sign` 1) or back (-1), and return the impurity of both sides.
+
+    `left_weight` is the weight on the left after the move.
+    """
     for label in stats.classes:
-        scratch.sides[0, label] += sign * levels.class_counts[level, label]
-        scratch.sides[1, label] -= sign * levels.class_counts[level, label]
-    on_left = counts_impurity(stats, scratch.sides[0], left)
-    return on_left + counts_impurity(stats, scratch.sides[1], known.weight - left)
+        scratch.class_counts[LEFT, label] += sign * levels.class_counts[level, label]
+        scratch.class_counts[RIGHT, label] -= sign * levels.class_counts[level, label]
+    on_left = counts_impurity(stats, scratch.class_counts[LEFT], left_weight)
+    on_right = counts_impurity(stats, scratch.class_counts[RIGHT], tested.weight - left_weight)
+    return on_left + on_right
 
 
 @inline
-def _improves(
-    stats: NodeStats,
-    known: KnownRows,
-    gain: float,
-    best: float,
-    size: float,
-    min_leaf_size: float,
-) -> bool:
-    large_enough = min(size, known.size - size) >= min_leaf_size - TOLERANCE
-    return large_enough and gain > best + TOLERANCE * stats.weight
+def _is_allowed(tested: TestedRows, left_size: float, min_leaf_size: float) -> bool:
+    """Whether a division leaves `min_leaf_size` on both sides."""
+    return min(left_size, tested.size - left_size) >= min_leaf_size - TOLERANCE
