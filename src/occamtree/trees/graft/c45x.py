@@ -66,7 +66,7 @@ class Search(NamedTuple):
 
 def c45x_grafts(tree: Tree, table: Table, weights: np.ndarray) -> np.ndarray:
     """Return a GRAFT for each leaf that gets one."""
-    columns = columns_of(table, shares=True, binning=False)
+    columns = columns_of(table, share_missing=True, most_binned_values=0)
     stack = Stack.of(table, weights, columns)
     ranking = columns.ranking
     del columns  # so that the sorted columns are freed when the stack outgrows them

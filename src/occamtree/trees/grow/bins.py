@@ -44,12 +44,16 @@ class _DistinctValues(NamedTuple):
     numbers: np.ndarray  # by attribute and row
 
 
-def binned(table: Table, ranking: Ranking) -> Bins:
-    """Bin the columns that have few values, and fill in their part of `ranking`."""
+def binned(table: Table, ranking: Ranking, most_values: int | None = None) -> Bins:
+    """Bin the columns that have few values, and fill in their part of `ranking`.
+
+    By default `most_values` is as many as repay binning for a single full tree.
+    """
     n_rows = len(table)
     n_classes = max(1, len(table.schema.target.levels))  # regression counts as one class
-    most_values = _most_values(table, n_classes)
-    if n_rows < FEWEST_ROWS or most_values == 0:
+    if most_values is None:
+        most_values = _most_values(table, n_classes)
+    if most_values == 0:
         return no_bins()
     distinct = _distinct_values(table, ranking.matrix, most_values)
     attributes = np.flatnonzero(distinct.counts <= most_values)
@@ -92,6 +96,8 @@ def no_bins() -> Bins:
 
 def _most_values(table: Table, n_classes: int) -> int:
     """How many distinct values a column may have and still be binned."""
+    if len(table) < FEWEST_ROWS:
+        return 0
     faster_than_sorting = math.isqrt(len(table))
     if not table.schema.target.discrete:
         faster_than_sorting //= _REGRESSION_DIVISOR

@@ -99,7 +99,7 @@ def _prepare(
 ) -> tuple["_Grower", Stack]:
     """Sort or bin the columns, and return a grower and a stack that holds the root's slice."""
     if whole is None:
-        columns = columns_of(table, shares=params.share_missing, mapper=mapper)
+        columns = columns_of(table, share_missing=params.share_missing, mapper=mapper)
     else:
         columns = of_rows(whole, kept=weights > 0)
     return _Grower(table, weights, params, columns), Stack.of(table, weights, columns)

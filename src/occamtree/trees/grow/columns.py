@@ -10,7 +10,7 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.jit import kernel
-from occamtree.trees.grow.bins import Bins, binned, no_bins
+from occamtree.trees.grow.bins import Bins, binned
 from occamtree.trees.presort import Mapper, Ranking, blank_ranking, rank_of, row_of, sort_columns
 
 _ROOM_PER_MISSING = 3  # a first guess at the copies of a shared row; the stack can add more
@@ -23,21 +23,24 @@ class Columns(NamedTuple):
     places: np.ndarray  # by attribute
     present: np.ndarray  # by attribute and rank, whether a kept row has it; empty if all are kept
     has_shared_rows: bool  # some rows may go down several branches
+    tracks_present: bool = True  # if not, a threshold may be a value of a row that is not kept
 
 
-def columns_of(table: Table, shares: bool, mapper: Mapper = map, binning: bool = True) -> Columns:
-    """Bin the columns that have few values, if `binning` allows, and sort the others.
+def columns_of(
+    table: Table, share_missing: bool, mapper: Mapper = map, most_binned_values: int | None = None
+) -> Columns:
+    """Bin the columns that have few values, and sort the others.
 
-    `shares` says whether the tree will send a row that lacks a value down every branch.
+    `share_missing` says whether the tree will send a row that lacks a value down every branch.
     """
     ranking = blank_ranking(table)
-    bins = binned(table, ranking) if binning else no_bins()
+    bins = binned(table, ranking, most_binned_values)
     n_attributes = table.X.shape[1]
     sorted_attributes = np.delete(np.arange(n_attributes), bins.attributes)
     places = np.empty(n_attributes, np.int64)
     places[sorted_attributes] = np.arange(len(sorted_attributes))
     places[bins.attributes] = ~np.arange(len(bins.attributes))
-    extra_room = _room_for_shared_rows(table) if shares else 0
+    extra_room = _room_for_shared_rows(table) if share_missing else 0
     room = len(table) + extra_room
     return Columns(
         ranking=ranking,
@@ -63,7 +66,8 @@ def of_rows(columns: Columns, kept: np.ndarray) -> Columns:
     n_sorted, room = columns.entries.shape
     n_dropped = np.count_nonzero(~kept)
     kept_entries = np.empty((n_sorted, room - n_dropped + 1), np.int64)
-    present = np.zeros((len(columns.places), len(kept) + 1), bool)
+    n_tracked = len(columns.places) if columns.tracks_present else 0
+    present = np.zeros((n_tracked, len(kept) + 1), bool)
     _copy_kept(
         entries=columns.entries,
         bins=columns.bins,
@@ -98,8 +102,11 @@ def _copy_kept(
         for entry in entries[place, :n_rows]:
             kept_entries[place, n_kept] = entry  # the next one overwrites it unless it is kept
             n_kept += np.uint64(kept[row_of(entry)])
-        for entry in kept_entries[place, :n_kept]:
-            present[attribute, np.uint64(min(rank_of(entry), n_rows))] = True
+        if len(present):
+            for entry in kept_entries[place, :n_kept]:
+                present[attribute, np.uint64(min(rank_of(entry), n_rows))] = True
+    if not len(present):
+        return
     for row in range(n_rows):
         if not kept[row]:
             continue
