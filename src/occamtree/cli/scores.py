@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from occamtree.export.conditions import printable
+from occamtree.export.wording import printable
 from occamtree.models.model import Model
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from occamtree.checks import Allowed
 from occamtree.export import colours
-from occamtree.export.conditions import Wording, printable
+from occamtree.export.wording import Wording, printable
 from occamtree.models.predictor import Predictor
 from occamtree.trees.conditions import Condition
 from occamtree.trees.tree import HEAVIER, LEAF, SHARED, parents

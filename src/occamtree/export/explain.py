@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from occamtree.errors import InputError
-from occamtree.export.conditions import Wording, printable, rounded
+from occamtree.export.wording import Wording, printable, rounded
 from occamtree.models.model import Model
 from occamtree.trees.tree import parents
 

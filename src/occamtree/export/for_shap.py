@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from occamtree.errors import InputError
-from occamtree.export.conditions import Wording
+from occamtree.export.wording import Wording
 from occamtree.models.model import Model
 from occamtree.trees.tree import CUT, LEAF
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from occamtree.data.table import Attribute
-from occamtree.export.conditions import Wording
+from occamtree.export.wording import Wording
 from occamtree.models.model import Model
 from occamtree.trees.conditions import Condition
 from occamtree.trees.tree import ANY_VALUE, LEAF, SHARED, in_double, parents

@@ -3,7 +3,7 @@
 import textwrap
 
 from occamtree.export import colours
-from occamtree.export.conditions import Wording, printable
+from occamtree.export.wording import Wording, printable
 from occamtree.models.predictor import Predictor
 
 _LINE = 200  # characters

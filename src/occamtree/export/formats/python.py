@@ -3,8 +3,8 @@
 import math
 from pathlib import Path
 
-from occamtree.export.conditions import printable
 from occamtree.export.program import Program, Way
+from occamtree.export.wording import printable
 from occamtree.models.model import Model
 
 

@@ -2,7 +2,7 @@
 
 from itertools import compress
 
-from occamtree.export.conditions import Wording
+from occamtree.export.wording import Wording
 from occamtree.limits import check_limit
 from occamtree.models.predictor import Predictor
 from occamtree.trees.tree import LEAF, SHARED, parents

@@ -1,6 +1,6 @@
 """A tree as an indented listing, in C4.5's style."""
 
-from occamtree.export.conditions import Wording
+from occamtree.export.wording import Wording
 from occamtree.models.predictor import Predictor
 
 _PAGE_DEPTH = 40  # a deeper subtree is listed on its own, or indentation would grow without end
