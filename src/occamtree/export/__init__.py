@@ -7,10 +7,14 @@ from typing import Any
 
 from occamtree.checks import Allowed
 
-FORMATS = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_name("formats"))])]
+_FORMATS_FOLDER = Path(__file__).with_name("formats")
+
+# The formats are listed without being imported, because those that draw load matplotlib.
+FORMATS = [module.name for module in pkgutil.iter_modules([str(_FORMATS_FOLDER)])]
 
 
 def export(model: Any, format: str, **options: Any) -> Any:
-    """Text, or bytes for png and pdf."""
-    Allowed(FORMATS).check("format", format)
-    return import_module(f"{__name__}.formats.{format}").render(model, **options)
+    """Return the model in one of the `FORMATS`: as text, or as bytes for png and pdf."""
+    Allowed(choices=FORMATS).check("format", format)
+    module = import_module(f"{__name__}.formats.{format}")
+    return module.render(model, **options)

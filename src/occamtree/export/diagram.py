@@ -1,23 +1,29 @@
-"""What a picture of a tree says: a box for each branch, a card for each end, and a legend."""
+"""What a picture of a tree says, apart from where it goes. Drawings and the HTML page share it.
+
+Each branch is a *box* that holds its condition. To *unfold* a box is to give it a box for each
+branch of the test that it leads to. The boxes with most rows are unfolded first, until there are
+`max_nodes`. A box that stays folded stands for all the leaves below it.
+"""
 
 import heapq
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from occamtree.checks import Allowed
-from occamtree.export import colours
-from occamtree.export.wording import Wording, printable
+from occamtree.export.cards import Card, LegendEntry, cards_for
+from occamtree.export.subtrees import subtree_totals
+from occamtree.export.wording import TYPESET_SIGNS, Wording, printable
 from occamtree.models.predictor import Predictor
 from occamtree.trees.conditions import Condition
-from occamtree.trees.tree import HEAVIER, LEAF, SHARED, parents
+from occamtree.trees.tree import HEAVIER, LEAF, SHARED
 
+DEFAULT_MAX_NODES = 200  # a drawing with more boxes is slow to make, and too long to read
 
-class Card(NamedTuple):
-    prediction: str
-    detail: str  # the rows and their rate
-    fill: str
+_ROOT = 0
+_ROUNDS_TO_ONE = 0.95  # the least amount that is 1 when written with one significant digit
 
 
 @dataclass
@@ -25,150 +31,149 @@ class Box:
     condition: str
     share: float  # of all training rows
     card: Card  # of all the rows below
-    leaves: int
-    grafted: bool = False
+    n_leaves: int  # that it stands for
+    grafted: bool
     children: list["Box"] = field(default_factory=list)  # none at a leaf, or where it is folded
 
 
+class _Group(NamedTuple):
+    """The branches of one test that get one box. Usually there is only one."""
+
+    condition: str
+    nodes: list[int]  # that they lead to
+
+
 class Diagram:
-    """The branches with most rows come first, until there are `max_nodes` boxes."""
+    """A tree's boxes, below `root`, and the texts that head its picture."""
 
     def __init__(self, model: Predictor, max_nodes: int | None) -> None:
-        Allowed([None], int, 1).check("max_nodes", max_nodes)
-        self._tree = tree = model.tree
-        counted = model.leaf_rows
-        self._wording = Wording(model, literal=counted is not None)  # widths hide weights
-        self._wording.at_most, self._wording.other_than = "≤", "≠"
-        self._target, is_leaf = model.schema.target, tree.nodes["kind"] == LEAF
-        sums = np.column_stack([tree.nodes["weight"] if counted is None else counted, is_leaf])
-        sums *= is_leaf[:, None]
-        for node, parent in reversed(list(enumerate(parents(tree)[1:].tolist(), 1))):
-            sums[parent] += sums[node]
-        self._rows, self._leaves = sums.T.tolist()
-        self._set_scale(is_leaf & (tree.nodes["weight"] > 0))
-        self.title = f"Predicting {printable(self._target.name)}"
-        self.subtitle = (
-            f"{_count(self._leaves[0], 'leaf', 'leaves')}, learned from {self._rows_in([0])}"
-        )
-        self.root = self._box("All rows", [0])
-        self.is_whole = self._unfold(np.inf if max_nodes is None else max_nodes - 1)
+        Allowed(choices=[None], type=int, minimum=1).check("max_nodes", max_nodes)
+        tree = model.tree
+        self._nodes = tree.nodes
+        self._n_classes = len(model.schema.target.levels)
+        self._cards = cards_for(model)
 
-    def legend(self) -> list[tuple[str, str]]:
-        """Colours, and what each stands for."""
-        levels = list(map(printable, self._target.levels))
-        if len(levels) > 2:
-            shown = sorted({self._wording.classes[n] for n, k in enumerate(self._leaves) if k == 1})
-            few = len(levels) <= len(colours.CLASSES)
-            return [(colours.of_class(each), levels[each]) for each in shown if few]
-        said = (lambda x: f"{x:.0%} {levels[self._focus]}") if levels else _mean
-        marks = dict.fromkeys(self._scale)
-        return [(self._fill(each), said(each)) for each in marks]
+        # A missing value takes the heavier branch, but widths show rows. With weights that need
+        # not be the wider branch, so the conditions have to name it.
+        self._is_weighted = model.leaf_rows is not None
+        self._wording = Wording(model, literal=self._is_weighted, signs=TYPESET_SIGNS)
+
+        is_leaf = tree.nodes["kind"] == LEAF
+        rows = tree.nodes["weight"] if model.leaf_rows is None else model.leaf_rows
+        self._rows = subtree_totals(tree, np.where(is_leaf, rows, 0))
+        self._n_leaves = subtree_totals(tree, is_leaf.astype(int))
+
+        leaves_text = _counted(self._n_leaves[_ROOT], "leaf", "leaves")
+        rows_text = _counted(self._rows[_ROOT], "row", "rows")
+        self.title = f"Predicting {printable(model.schema.target.name)}"
+        self.subtitle = f"{leaves_text}, learned from {rows_text}"
+        self.root = self._box(_Group("All rows", [_ROOT]))
+        self.is_whole = self._unfold(room=math.inf if max_nodes is None else max_nodes - 1)
+
+    def legend(self) -> list[LegendEntry]:
+        return self._cards.legend()
 
     def notes(self) -> list[str]:
-        nodes = self._tree.nodes
-        routes = set(nodes["on_missing"][nodes["kind"] != LEAF].tolist())
-        notes = ["The wider a branch, the more rows take it."] * bool(routes)
-        notes += ["The deeper a colour, the purer the leaf."] * (len(self._target.levels) > 2)
-        if SHARED in routes:
+        """Return the sentences that tell how to read this picture."""
+        is_test = self._nodes["kind"] != LEAF
+        on_missing = self._nodes["on_missing"][is_test]
+        notes = []
+        if is_test.any():
+            notes.append("The wider a branch, the more rows take it.")
+        if self._n_classes > 2:
+            notes.append("The deeper a colour, the purer the leaf.")
+        if SHARED in on_missing:
             notes.append("A row with a missing value is shared among the branches.")
-        elif HEAVIER in routes and self._wording.rows is None:
+        elif HEAVIER in on_missing and not self._is_weighted:
             notes.append('A missing value takes the branch marked "or missing", or else the wider.')
-        notes += ["Dashed leaves are grafted: they hold no training row."] * nodes[
-            "grafted"
-        ].any().item()
-        notes += ["Rates and means are weighted."] * (self._wording.rows is not None)
-        return notes + ["Smaller parts are summarised."] * (not self.is_whole)
-
-    def _set_scale(self, leaves: np.ndarray) -> None:
-        """Two classes are coloured by the rate of the rarer, around its overall rate."""
-        values, weights = self._tree.values, self._tree.nodes["weight"].clip(1e-300)
-        self._focus = len(values[0]) - 1 - int(values[0, ::-1].argmin())
-        rates = values[:, self._focus] / weights if self._target.discrete else values[:, 0]
-        self._scale = [float(each) for each in (rates[leaves].min(), rates[0], rates[leaves].max())]
-
-    def _fill(self, value: float) -> str:
-        low, middle, high = self._scale
-        return colours.diverging(
-            0.5 + (value - middle) / (2 * (high - middle if value > middle else middle - low) or 1)
-        )
+        if self._nodes["grafted"].any():
+            notes.append("Dashed leaves are grafted: they hold no training row.")
+        if self._is_weighted:
+            notes.append("Rates and means are weighted.")
+        if not self.is_whole:
+            notes.append("Smaller parts are summarised.")
+        return notes
 
     def _unfold(self, room: float) -> bool:
-        pending, whole = [(0.0, 0, self.root)], True
-        while pending:
-            _, node, box = heapq.heappop(pending)
+        """Add up to `room` boxes below the root's. Return whether they show the whole tree."""
+        is_whole = True
+        largest_first = [(-self.root.share, _ROOT, self.root)]  # a heap of folded boxes
+        while largest_first:
+            _, node, box = heapq.heappop(largest_first)
             groups = self._groups(node)
-            if len(groups) > room and (node or room < 2):
-                whole = False
-                continue
-            if len(groups) > room:  # the root's smallest branches make one box
-                groups.sort(key=lambda each: -self._rows[each[1][0]])
-                rest = [node for _, nodes in groups[int(room) - 1 :] for node in nodes]
-                groups[int(room) - 1 :], whole = [(f"{len(rest):,} other branches", rest)], False
+            if len(groups) > room:
+                is_whole = False
+                # A folded root would show nothing, so it gets as many boxes as there is room for.
+                if node != _ROOT or room < 2:
+                    continue
+                groups = self._with_smallest_merged(groups, n_groups=int(room))
             room -= len(groups)
-            for condition, nodes in groups:
-                box.children.append(child := self._box(condition, nodes))
-                if len(nodes) == 1:
-                    heapq.heappush(pending, (-child.share, nodes[0], child))
-        return whole
+            for group in groups:
+                child = self._box(group)
+                box.children.append(child)
+                if len(group.nodes) == 1:
+                    heapq.heappush(largest_first, (-child.share, group.nodes[0], child))
+        return is_whole
 
-    def _groups(self, node: int) -> list[tuple[str, list[int]]]:
-        """A test's branches. Leaves without rows that predict alike are merged."""
-        wording = self._wording
-        groups: dict[object, list[tuple[int, Condition]]] = {}
-        for child, own in wording.children(node):
-            empty = not self._rows[child] and wording.is_leaf(child) and own.levels
-            key = (
-                ("empty", wording.classes[child])
-                if empty and not wording.nodes["grafted"][child]
-                else child
-            )
-            groups.setdefault(key, []).append((child, own))
-        return [
-            (wording.condition(_joined([own for _, own in each])), [child for child, _ in each])
-            for each in groups.values()
-        ]
+    def _groups(self, node: int) -> list[_Group]:
+        """Return a node's branches. Those of levels that no row has are grouped by prediction."""
+        conditions_by_key: dict[object, dict[int, Condition]] = {}
+        for child, condition in self._wording.children(node):
+            key: object = child
+            if condition.levels and self._is_empty_leaf(child):
+                key = ("empty", self._wording.predictions[child])
+            conditions_by_key.setdefault(key, {})[child] = condition
 
-    def _box(self, condition: str, nodes: list[int]) -> Box:
-        share = sum(self._rows[node] for node in nodes) / self._rows[0]
-        leaves = round(sum(self._leaves[node] for node in nodes)) if share else 1
-        grafted = self._wording.nodes["grafted"][nodes[0]]
-        return Box(condition, share, self._card(nodes, grafted), leaves, grafted)
+        groups = []
+        for condition_of_child in conditions_by_key.values():
+            condition = _with_all_levels(list(condition_of_child.values()))
+            groups.append(_Group(self._wording.condition(condition), list(condition_of_child)))
+        return groups
 
-    def _card(self, nodes: list[int], grafted: bool) -> Card:
-        weights, values = self._tree.nodes["weight"][nodes], self._tree.values[nodes]
-        levels, rows = self._target.levels, self._rows_in(nodes)
-        if not levels:
-            mean = float(weights @ values[:, 0] / weights.sum())
-            return Card(_mean(mean), f"mean of {rows}", self._fill(mean))
-        label = self._wording.classes[nodes[0]]
-        if not weights.any():
-            return Card(printable(levels[label]), "grafted" if grafted else "no rows", "#ffffff")
-        rates = values.sum(axis=0) / weights.sum()
-        label = label if len(nodes) == 1 else int(rates.argmax())
-        if len(levels) <= 2:
-            rate, fill = (
-                f"{rates[self._focus]:.0%} {printable(levels[self._focus])}",
-                self._fill(rates[self._focus]),
-            )
-        else:
-            rate, fill = (
-                f"{rates[label]:.0%} right",
-                colours.tint(colours.of_class(label), 0.15 + 0.85 * rates[label] ** 2),
-            )
-        return Card(printable(levels[label]), f"{rows}, {rate}", fill)
+    def _is_empty_leaf(self, node: int) -> bool:
+        """Return whether a node is a leaf that grew without rows. A graft keeps its own box."""
+        is_grafted = self._wording.nodes["grafted"][node]
+        return self._rows[node] == 0 and self._wording.is_leaf(node) and not is_grafted
 
-    def _rows_in(self, nodes: list[int]) -> str:
-        return _count(sum(self._rows[node] for node in nodes), "row", "rows")
+    def _with_smallest_merged(self, groups: list[_Group], n_groups: int) -> list[_Group]:
+        """Return the groups with most rows, and a last one for all the others."""
+        by_size = sorted(groups, key=lambda group: -self._rows[group.nodes[0]])
+        n_kept = n_groups - 1
+        other_nodes = []
+        for group in by_size[n_kept:]:
+            other_nodes += group.nodes
+        others = _Group(f"{len(other_nodes):,} other branches", other_nodes)
+        return [*by_size[:n_kept], others]
+
+    def _box(self, group: _Group) -> Box:
+        """Return the folded box of a group of branches."""
+        rows = sum(self._rows[node] for node in group.nodes)
+        share = rows / self._rows[_ROOT]
+        n_leaves = int(sum(self._n_leaves[node] for node in group.nodes))
+        if share == 0:
+            n_leaves = 1  # leaves without rows are not worth counting on a card
+        return Box(
+            condition=group.condition,
+            share=share,
+            card=self._cards.card(group.nodes, _counted(rows, "row", "rows")),
+            n_leaves=n_leaves,
+            grafted=self._wording.nodes["grafted"][group.nodes[0]],
+        )
 
 
-def _joined(conditions: list[Condition]) -> Condition:
-    return conditions[0]._replace(levels=frozenset().union(*(each.levels for each in conditions)))
+def _with_all_levels(conditions: list[Condition]) -> Condition:
+    """Return the first condition, widened to the levels of the others."""
+    merged = conditions[0]
+    if len(conditions) == 1:
+        return merged
+    levels: set[int] = set()
+    for condition in conditions:
+        levels |= condition.levels
+    return merged._replace(levels=frozenset(levels))
 
 
-def _mean(value: float) -> str:
-    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value:.4g}"
-
-
-def _count(amount: float, one: str, several: str) -> str:
-    text = f"{amount:,.0f}" if amount >= 0.95 else f"{amount:.1g}"
-    return f"{text} {one if text == '1' else several}"
+def _counted(amount: float, singular: str, plural: str) -> str:
+    """Return an amount with its noun. It is rounded to a whole, unless it is part of one row."""
+    number = f"{amount:,.0f}" if amount >= _ROUNDS_TO_ONE else f"{amount:.1g}"
+    noun = singular if number == "1" else plural
+    return f"{number} {noun}"

@@ -1,5 +1,9 @@
 """Where a diagram's boxes go. The tree runs from left to right, so it grows down the page.
 
+Each box has a *band*: a strip across the page that holds it and all the boxes that it leads to.
+The bands of siblings are stacked, so no two boxes overlap. A box without children is an *end*, and
+has its card beside it.
+
 Lengths are in points, and y runs downward.
 """
 
@@ -9,76 +13,147 @@ from dataclasses import dataclass, field
 
 from occamtree.export.diagram import Box
 
-FONT, LINE, PAD = 9.0, 11.5, 4.0
-GAP = 20.0  # between a box and its children
+FONT_SIZE = 9.0
+LINE_HEIGHT = 11.5
+PADDING = 4.0  # between a text and the side of its box
+_BRANCH_LENGTH = 20.0  # from a box to its children
 _SPACING = 5.0  # between boxes, downward
-_WRAP = 18  # characters, unless the text is long
+
+# The characters in a line, unless the text is long.
+_CONDITION_LINE = 18
+_PREDICTION_LINE = 30
+_DETAIL_LINE = 36
+_CHARACTERS_PER_ROOT = 1.6  # times the root of a text's length, it makes a roughly square block
+
+_NARROW_CHARACTERS = " .,:;'|!ijlftrI()"
+_WIDE_CHARACTERS = "mwMW%@&<=>≤≠"
 
 
 @dataclass
-class Placed:
+class PlacedBox:
     box: Box
-    lines: list[str]
-    card: list[str]  # at an end: the prediction's lines, and then the detail's
-    x: float
+    condition_lines: list[str]
+    prediction_lines: list[str]  # of its card, so only at an end
+    detail_lines: list[str]  # likewise
+    x: float  # of its left side
     y: float = 0.0  # of its middle
-    band: float = 0.0  # the height that it takes with all below it
-    children: list["Placed"] = field(default_factory=list)
+    band: float = 0.0  # the height of its band
+    children: list["PlacedBox"] = field(default_factory=list)
 
     @property
     def width(self) -> float:
-        return width_of(self.lines)
+        return width_of(self.condition_lines)
+
+    @property
+    def height(self) -> float:
+        return height_of(self.condition_lines)
+
+    @property
+    def card_lines(self) -> list[str]:
+        return self.prediction_lines + self.detail_lines
 
 
-def placed(root: Box) -> list[Placed]:
-    """Parents come before their children."""
-    found = [_unplaced(root, 0.0)]
-    for each in found:
-        each.children = [_unplaced(child, each.x + each.width + GAP) for child in each.box.children]
-        found += each.children
-    for each in reversed(found):
-        own = max(height_of(each.lines), height_of(each.card)) + _SPACING
-        each.band = max(own, sum(child.band for child in each.children))
-    found[0].y = found[0].band / 2
-    for each in found:
-        top = each.y - sum(child.band for child in each.children) / 2
-        for child in each.children:
-            child.y, top = top + child.band / 2, top + child.band
-    for each in reversed(found):  # toward the middle of its branches, as far as its band allows
-        if each.children:
-            slack = (each.band - height_of(each.lines) - _SPACING) / 2
-            middle = (each.children[0].y + each.children[-1].y) / 2
-            each.y = min(max(middle, each.y - slack), each.y + slack)
-    return found
+def place(root: Box) -> list[PlacedBox]:
+    """Return every box with its position. Parents come before their children."""
+    boxes = _place_across(root)
+    _measure_bands(boxes)
+    _stack_bands(boxes)
+    _centre_on_children(boxes)
+    return boxes
 
 
-def wrapped(text: str, width: int = _WRAP) -> list[str]:
-    """A long list of levels gets longer lines, so that it stays about as wide as tall."""
-    return textwrap.wrap(text, max(width, int(1.6 * len(text) ** 0.5)), break_on_hyphens=False) or [
-        ""
-    ]
+def wrapped(text: str, line_length: int) -> list[str]:
+    """Break a text into at least one line. A long one gets longer lines, or it would be a tower."""
+    square_length = int(_CHARACTERS_PER_ROOT * len(text) ** 0.5)
+    lines = textwrap.wrap(text, max(line_length, square_length), break_on_hyphens=False)
+    return lines or [""]
 
 
 def width_of(lines: list[str]) -> float:
-    return FONT * max(sum(map(_ems, line)) for line in lines) + 2 * PAD
+    """Return the width of a box that holds these lines."""
+    return FONT_SIZE * max(_ems_of_line(line) for line in lines) + 2 * PADDING
 
 
 def height_of(lines: list[str]) -> float:
-    return LINE * len(lines) + PAD
+    """Return the height of a box that holds these lines."""
+    return LINE_HEIGHT * len(lines) + PADDING
 
 
-def _unplaced(box: Box, x: float) -> Placed:
-    card = (
-        [] if box.children else [*wrapped(box.card.prediction, 30), *wrapped(box.card.detail, 36)]
+def _place_across(root: Box) -> list[PlacedBox]:
+    """List the boxes breadth first, each a branch's length to the right of its parent."""
+    boxes = [_with_wrapped_texts(root, x=0.0)]
+    for parent in boxes:  # the list grows as it is read
+        for child in parent.box.children:
+            x = parent.x + parent.width + _BRANCH_LENGTH
+            parent.children.append(_with_wrapped_texts(child, x))
+        boxes += parent.children
+    return boxes
+
+
+def _with_wrapped_texts(box: Box, x: float) -> PlacedBox:
+    """Return a box at `x` with its texts broken into lines. Its y is still to be found."""
+    prediction_lines = []
+    detail_lines = []
+    if not box.children:
+        prediction_lines = wrapped(box.card.prediction, _PREDICTION_LINE)
+        detail_lines = wrapped(box.card.detail, _DETAIL_LINE)
+        if box.n_leaves > 1:
+            detail_lines.append(f"{box.n_leaves:,} leaves summarised")
+    return PlacedBox(
+        box=box,
+        condition_lines=wrapped(box.condition, _CONDITION_LINE),
+        prediction_lines=prediction_lines,
+        detail_lines=detail_lines,
+        x=x,
     )
-    folded = [f"{box.leaves:,} leaves summarised"] * (bool(card) and box.leaves > 1)
-    return Placed(box, wrapped(box.condition), card + folded, x)
+
+
+def _measure_bands(boxes: list[PlacedBox]) -> None:
+    """Make each band high enough for its box, its card and its children's bands."""
+    for box in reversed(boxes):
+        height_alone = max(box.height, height_of(box.card_lines)) + _SPACING
+        box.band = max(height_alone, _bands_of_children(box))
+
+
+def _stack_bands(boxes: list[PlacedBox]) -> None:
+    """Stack the bands of siblings in the middle of their parent's, and centre each box in its."""
+    root = boxes[0]
+    root.y = root.band / 2
+    for parent in boxes:
+        top = parent.y - _bands_of_children(parent) / 2
+        for child in parent.children:
+            child.y = top + child.band / 2
+            top += child.band
+
+
+def _centre_on_children(boxes: list[PlacedBox]) -> None:
+    """Move each box to halfway between its first and last child, as far as its band allows."""
+    for box in reversed(boxes):
+        if box.children:
+            halfway = (box.children[0].y + box.children[-1].y) / 2
+            slack = (box.band - box.height - _SPACING) / 2
+            box.y = min(max(halfway, box.y - slack), box.y + slack)
+
+
+def _bands_of_children(parent: PlacedBox) -> float:
+    return sum(child.band for child in parent.children)
+
+
+def _ems_of_line(line: str) -> float:
+    return sum(_ems(character) for character in line)
 
 
 def _ems(character: str) -> float:
-    """A little more than its width in DejaVu Sans, which is wider than most fonts."""
-    if character in " .,:;'|!ijlftrI()":
+    """Estimate a character's width, as a multiple of the font's size.
+
+    It is a little more than in DejaVu Sans, which is wider than most fonts. An SVG is shown in the
+    reader's font, so there is nothing exact to measure.
+    """
+    if character in _NARROW_CHARACTERS:
         return 0.38
-    if character in "mwMW%@&<=>≤≠" or unicodedata.east_asian_width(character) in "WF":
+    is_full_width = unicodedata.east_asian_width(character) in ("W", "F")
+    if character in _WIDE_CHARACTERS or is_full_width:
         return 1.0
-    return 0.77 if character.isupper() else 0.65
+    if character.isupper():
+        return 0.77
+    return 0.65

@@ -1,101 +1,156 @@
-"""A model as the facts that a program in another language needs, to predict exactly as it does."""
+"""A model as the facts that a program in another language needs, to predict exactly as it does.
+
+A known value takes one branch of a test. A missing or unseen value gives each branch a *share* of
+the row: usually all of it to one branch, but C4.5 spreads it by training weight. A row that is so
+*shared* reaches several leaves, and their *votes* are added up, each times the row's share in it:
+
+    a number                the sum of the leaves' predictions
+    a class                 the one with the largest sum of training frequencies
+    a class, with costs     the one of least expected cost under the sum of the probabilities,
+                            once the class that leads by frequency has been made the likeliest
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from occamtree.data.table import Attribute
-from occamtree.export.wording import Wording
 from occamtree.models.model import Model
-from occamtree.trees.conditions import Condition
-from occamtree.trees.tree import ANY_VALUE, LEAF, SHARED, in_double, parents
+from occamtree.trees.branches import shares_of_missing
+from occamtree.trees.conditions import Branches, Condition
+from occamtree.trees.outputs import counts_and_totals
+from occamtree.trees.tree import ANY_VALUE, LEAF, SHARED, in_double
 
-_TRUTHS = {"true": ["1", "1.0"], "false": ["0", "0.0"]}
+_TRUTHS_AS_NUMBERS = {"true": ["1", "1.0"], "false": ["0", "0.0"]}
 
 
 class Way(NamedTuple):
-    """A branch. A known value takes the first whose condition it meets."""
+    """A branch, as a program takes it. A known value takes the first whose condition it meets."""
 
     child: int
     condition: Condition  # on an ordered attribute too, it names levels
     share: float  # of a row whose value is missing or unseen
 
 
+class Vote(NamedTuple):
+    """What a leaf adds for one class to a shared row. For a number, there is just class 0."""
+
+    label: int
+    raw: float  # the class's training frequency, or the predicted number
+    smooth: float  # the class's probability, which counts only with costs
+
+
+class Column(NamedTuple):
+    attribute: Attribute
+    level_of_spelling: dict[str, int]  # empty if it has no levels
+
+
 class Program:
+    """The tests and leaves of a model's one tree, in Python's own numbers and texts."""
+
     def __init__(self, model: Model) -> None:
-        self.model, self.wording, nodes = model, Wording(model, literal=True), model.tree.nodes
-        self.labels: list[Any] = model.classes.tolist()
-        self.tests = np.flatnonzero(nodes["kind"] != LEAF).tolist()
-        self.leaves = np.flatnonzero(nodes["kind"] == LEAF).tolist()
-        self.shares_rows = bool((nodes["on_missing"][self.tests] == SHARED).any())
-        whole = nodes["weight"][parents(model.tree)]
-        self._shares = np.divide(nodes["weight"], whole, 1.0 - nodes["grafted"], where=whole > 0)
-        self._spellings = {
-            at: spellings(model.schema.attributes[at])
-            for at in sorted(set(nodes["attribute"][self.tests].tolist()))
-        }
+        nodes = model.tree.nodes
+        is_test = nodes["kind"] != LEAF
+        self.model = model
+        self.branches = Branches(model.tree, model.schema, literal=True)
+        self.labels: list[Any] = model.classes.tolist()  # empty if it predicts a number
+        self.tests: list[int] = np.flatnonzero(is_test).tolist()
+        self.leaves: list[int] = np.flatnonzero(~is_test).tolist()
+        self.shares_rows = bool((nodes["on_missing"][is_test] == SHARED).any())
 
-    def columns(self) -> list[tuple[Attribute, dict[str, int]]]:
-        """Those that are tested, each with the position of every spelling of its levels."""
-        return [(self.model.schema.attributes[at], own) for at, own in self._spellings.items()]
+        self.tested_columns: list[Column] = []
+        for position in np.unique(nodes["attribute"][is_test]).tolist():
+            attribute = model.schema.attributes[position]
+            self.tested_columns.append(Column(attribute, _level_of_spelling(attribute)))
 
-    def attribute(self, node: int) -> Attribute:
-        return self.model.schema.attributes[self.wording.nodes["attribute"][node]]
+        self._shares = shares_of_missing(nodes).tolist()
+        self._predictions = model.node_predictions.tolist()
 
-    def is_shared(self, node: int) -> bool:
-        return bool(self.wording.nodes["on_missing"][node] == SHARED)
+    def attribute(self, test: int) -> Attribute:
+        return self.model.schema.attributes[self.branches.nodes["attribute"][test]]
 
-    def ways(self, node: int) -> list[Way]:
-        attribute, shared = self.attribute(node), self.is_shared(node)
+    def is_shared(self, test: int) -> bool:
+        """Return whether a test shares a row with a missing value among its branches."""
+        return bool(self.branches.nodes["on_missing"][test] == SHARED)
+
+    def ways(self, test: int) -> list[Way]:
+        """Return the branches of a test."""
+        attribute = self.attribute(test)
         return [
-            Way(
-                child, _exact(attribute, own), float(self._shares[child] if shared else own.missing)
-            )
-            for child, own in self.wording.children(node)
+            Way(child, _for_raw_values(attribute, condition), self._shares[child])
+            for child, condition in self.branches.children(test)
         ]
 
     def prediction(self, leaf: int) -> Any:
+        """Return what a leaf predicts: the user's own label, or a number."""
         if self.labels:
-            return self.labels[self.wording.classes[leaf]]
-        return float(self.wording.classes[leaf])
+            return self.labels[self._predictions[leaf]]
+        return self._predictions[leaf]
 
-    def votes(self, leaf: int) -> list[tuple[int, float, float]]:
-        """What a share of a row adds: by class its frequency and probability, or else the mean."""
-        values, weight = self.model.tree.values[leaf], self.wording.nodes["weight"][leaf]
+    def votes(self) -> dict[int, list[Vote]]:
+        """Return each leaf's votes for a shared row. Classes that it adds nothing to get none."""
         if not self.labels:
-            return [(0, float(self.wording.classes[leaf]), 0.0)]
-        raw = (
-            values / weight
-            if weight
-            else np.arange(len(values)) == self.wording.nodes["label"][leaf]
-        )
-        smooth = raw if self.model.costs is None else self.model.node_expected[leaf]
-        return [(k, float(raw[k]), float(smooth[k])) for k in np.flatnonzero(raw + smooth).tolist()]
+            return {
+                leaf: [Vote(label=0, raw=self._predictions[leaf], smooth=0.0)]
+                for leaf in self.leaves
+            }
+        counts, totals = counts_and_totals(self.model.tree)
+        frequencies = counts[self.leaves] / totals[self.leaves, None]
+        if self.model.costs is None:
+            probabilities = frequencies  # they go unused, and so add no class to the list
+        else:
+            probabilities = self.model.node_expected[self.leaves]
+
+        votes: dict[int, list[Vote]] = {leaf: [] for leaf in self.leaves}
+        for position, label in np.argwhere(frequencies + probabilities).tolist():
+            vote = Vote(
+                label=label,
+                raw=frequencies.item(position, label),
+                smooth=probabilities.item(position, label),
+            )
+            votes[self.leaves[position]].append(vote)
+        return votes
 
 
-def spellings(attribute: Attribute) -> dict[str, int]:
-    """The levels, and the other ways in which languages write those that are numbers or truths."""
-    texts = list(attribute.levels)
-    found = {text: position for position, text in enumerate(texts)}
-    for position, text in enumerate(texts):
-        others = (
-            [text.lower(), text.title(), *_TRUTHS[text.lower()]] if text.lower() in _TRUTHS else []
-        )
-        if (whole := text.removesuffix(".0")).removeprefix("-").isdecimal():
-            others = [str(int(whole)), f"{int(whole)}.0"]
-        for other in others:
-            found.setdefault(other, position)
-    return found
+def _level_of_spelling(attribute: Attribute) -> dict[str, int]:
+    """Return the level that each text stands for. A level's own text goes before any other's."""
+    level_of = {text: level for level, text in enumerate(attribute.levels)}
+    for level, text in enumerate(attribute.levels):
+        for spelling in _other_spellings(text):
+            level_of.setdefault(spelling, level)
+    return level_of
 
 
-def _exact(attribute: Attribute, condition: Condition) -> Condition:
-    low, high = condition.low, condition.high
+def _other_spellings(text: str) -> list[str]:
+    """Return the ways in which languages and databases write a truth or a whole number."""
+    lower_case = text.lower()
+    if lower_case in _TRUTHS_AS_NUMBERS:
+        return [lower_case, text.title(), *_TRUTHS_AS_NUMBERS[lower_case]]
+    whole_part = text.removesuffix(".0")
+    if whole_part.removeprefix("-").isdecimal():
+        number = int(whole_part)
+        return [str(number), f"{number}.0"]
+    return []
+
+
+def _for_raw_values(attribute: Attribute, condition: Condition) -> Condition:
+    """Restate a condition for values as a program gets them, not as the model encodes them.
+
+    The model compares an ordered level's position, and first rounds some numbers to 32 bits.
+    """
     if attribute.kind == "ordered":
-        levels = frozenset(at for at in range(len(attribute.levels)) if low < at <= high)
-        return Condition(condition.attribute, levels=levels, negated=False)
+        levels = range(len(attribute.levels))
+        admitted = frozenset(level for level in levels if condition.low < level <= condition.high)
+        return Condition(condition.attribute, levels=admitted, negated=False)
     if attribute.precision == 32 and not attribute.discrete:
-        low, high = (
-            each if abs(each) >= ANY_VALUE else float(in_double(np.array(each)))
-            for each in (low, high)
+        return condition._replace(
+            low=_bound_in_double(condition.low), high=_bound_in_double(condition.high)
         )
-    return condition._replace(low=low, high=high)
+    return condition
+
+
+def _bound_in_double(bound: float) -> float:
+    """Return the bound that acts on doubles as this one does on their 32-bit roundings."""
+    if abs(bound) >= ANY_VALUE:  # it bounds nothing, in either precision
+        return bound
+    return float(in_double(np.array(bound)))

@@ -1,4 +1,4 @@
-"""A tree in Graphviz's language."""
+"""A tree in Graphviz's language. A test shows its attribute, and each edge what it must be."""
 
 import textwrap
 
@@ -6,7 +6,7 @@ from occamtree.export import colours
 from occamtree.export.wording import Wording, printable
 from occamtree.models.predictor import Predictor
 
-_LINE = 200  # characters
+_LONGEST_LINE = 200  # characters
 
 
 def render(model: Predictor) -> str:
@@ -18,23 +18,46 @@ def render(model: Predictor) -> str:
     ]
     for node in range(model.get_n_nodes()):
         if wording.is_leaf(node):
-            classifies = model.schema.target.discrete
-            fill = colours.of_class(wording.classes[node]) if classifies else colours.PLAIN
-            style = f'style="filled,rounded", fillcolor="{fill}"'
-            lines.append(f"  {node} [label={_quoted(wording.outcome(node))}, {style}];")
-            continue
-        name = printable(model.schema.attributes[wording.nodes["attribute"][node]].name)
-        lines.append(f"  {node} [label={_quoted(name)}];")
-        for child, condition in wording.children(node):
-            label = _quoted(wording.condition(condition).removeprefix(f"{name} "))
-            mark = f', style=dashed, color="{colours.GRAFT}"' * wording.nodes["grafted"][child]
-            lines.append(f"  {node} -> {child} [label={label}{mark}];")
-    return "\n".join([*lines, "}", ""])
+            lines.append(_leaf_line(wording, node))
+        else:
+            lines += _test_lines(wording, node)
+    lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def _leaf_line(wording: Wording, leaf: int) -> str:
+    """Return the statement for a leaf, which is filled with the colour of its class."""
+    if wording.schema.target.discrete:
+        fill = colours.of_class(wording.predictions[leaf])
+    else:
+        fill = colours.PLAIN
+    label = _label(wording.outcome(leaf))
+    return f'  {leaf} [label={label}, style="filled,rounded", fillcolor="{fill}"];'
+
+
+def _test_lines(wording: Wording, test: int) -> list[str]:
+    """Return the statements for a test and its edges. An edge to a grafted leaf is dashed."""
+    attribute = wording.schema.attributes[wording.nodes["attribute"][test]]
+    name = printable(attribute.name)
+    lines = [f"  {test} [label={_label(name)}];"]
+    for child, condition in wording.children(test):
+        without_name = wording.condition(condition).removeprefix(f"{name} ")
+        options = f"label={_label(without_name)}"
+        if wording.nodes["grafted"][child]:
+            options += f', style=dashed, color="{colours.GRAFT}"'
+        lines.append(f"  {test} -> {child} [{options}];")
+    return lines
+
+
+def _label(text: str) -> str:
+    """Return a text as a label. Graphviz limits a string to 16 kB, so long ones come in lines."""
+    if len(text) <= _LONGEST_LINE:
+        return _quoted(text)
+    lines = textwrap.wrap(text, _LONGEST_LINE, break_on_hyphens=False) or [""]
+    return r' + "\n" + '.join(_quoted(line) for line in lines)
 
 
 def _quoted(text: str) -> str:
-    """Graphviz reads backslashes and entities even in quotes, and limits a string to 16 kB."""
-    if len(text) > _LINE:
-        *lines, last = map(_quoted, textwrap.wrap(text, _LINE, break_on_hyphens=False) or [""])
-        return "".join(f'{line} + "\\n" + ' for line in lines) + last
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+    """Put a text in quotes. Graphviz reads backslashes and HTML entities even there."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return f'"{escaped}"'

@@ -7,25 +7,35 @@ import jinja2
 from occamtree.export.diagram import Box, Diagram
 from occamtree.models.predictor import Predictor
 
-_OPEN_TESTS = 15  # those with most rows start unfolded
+_OPEN_TESTS = 15  # this many, those with most rows, start unfolded
 
 
 def render(model: Predictor) -> str:
-    diagram = Diagram(model, None)
-    steps = list(_walk(diagram.root))
-    tests = sorted((box for box in steps if box and box.children), key=lambda box: -box.share)
-    loader = jinja2.PackageLoader("occamtree.export")
-    page = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template(
-        "tree.html"
+    diagram = Diagram(model, max_nodes=None)
+    boxes = list(_in_reading_order(diagram.root))
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("occamtree.export"), autoescape=True, trim_blocks=True
     )
-    unfolded = tests[:_OPEN_TESTS]
-    return page.render(diagram=diagram, steps=steps, least=unfolded[-1].share if tests else 0)
+    page = environment.get_template("tree.html")
+    return page.render(diagram=diagram, boxes=boxes, least_open_share=_least_open_share(boxes))
 
 
-def _walk(root: Box) -> Iterator[Box | None]:
-    """The boxes in reading order, with None after the last child of each."""
+def _in_reading_order(root: Box) -> Iterator[Box | None]:
+    """Yield each box before its children, and None after them, where its element is closed.
+
+    The list is flat because a template that called itself would fail on a deep tree.
+    """
     pending: list[Box | None] = [root]
     while pending:
-        yield (box := pending.pop())
-        if box and box.children:
-            pending += [None, *reversed(box.children)]
+        box = pending.pop()
+        yield box
+        if box is not None and box.children:
+            pending.append(None)
+            pending += reversed(box.children)
+
+
+def _least_open_share(boxes: list[Box | None]) -> float:
+    """Return the share of the rows that a test needs in order to start unfolded."""
+    shares = [box.share for box in boxes if box is not None and box.children]
+    largest = sorted(shares, reverse=True)[:_OPEN_TESTS]
+    return min(largest, default=0)

@@ -1,9 +1,11 @@
 """A picture of a tree as PNG."""
 
+from occamtree.export.diagram import DEFAULT_MAX_NODES
 from occamtree.export.drawing import Drawing
 from occamtree.export.saving import saved
 from occamtree.models.predictor import Predictor
 
 
-def render(model: Predictor, max_nodes: int | None = 200) -> bytes:
-    return saved(Drawing(model, max_nodes).figure(), "png")
+def render(model: Predictor, max_nodes: int | None = DEFAULT_MAX_NODES) -> bytes:
+    figure = Drawing(model, max_nodes).figure()
+    return saved(figure, "png")

@@ -3,20 +3,27 @@
 from occamtree.export.wording import Wording
 from occamtree.models.predictor import Predictor
 
-_PAGE_DEPTH = 40  # a deeper subtree is listed on its own, or indentation would grow without end
+_INDENT = "|   "
+_MOST_DEPTH = 40  # a deeper subtree is listed on its own, or indentation would grow without end
 
 
 def render(model: Predictor) -> str:
+    """Return a line for each branch. Deep subtrees follow at the end, as [S1], [S2] and so on."""
     wording = Wording(model)
-    lines, roots = [wording.outcome(0)] if wording.is_leaf(0) else [], [0]
-    for number, root in enumerate(roots):
-        lines += ["", f"Subtree [S{number}]"] if number else []
-        for node, depth, condition in wording.walk(root, _PAGE_DEPTH):
-            line = f"{'|   ' * depth}{wording.condition(condition)}:"
+    if wording.is_leaf(0):
+        return wording.outcome(0) + "\n"
+
+    lines = []
+    subtree_roots = [0]
+    for number, root in enumerate(subtree_roots):  # the list grows as it is read
+        if number > 0:
+            lines += ["", f"Subtree [S{number}]"]
+        for node, depth, condition in wording.walk(root, max_depth=_MOST_DEPTH):
+            line = f"{_INDENT * depth}{wording.condition(condition)}:"
             if wording.is_leaf(node):
                 line += f" {wording.outcome(node)}"
-            elif depth + 1 == _PAGE_DEPTH:
-                line += f" [S{len(roots)}]"
-                roots.append(node)
+            elif depth + 1 == _MOST_DEPTH:
+                line += f" [S{len(subtree_roots)}]"
+                subtree_roots.append(node)
             lines.append(line)
     return "\n".join(lines) + "\n"
