@@ -1,6 +1,9 @@
 import re
 import shutil
 import subprocess
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -13,7 +16,8 @@ from sklearn.base import clone
 from support.rules import apply_rules
 from support.tables import random_table
 
-from occamtree import C45Classifier, CARTClassifier, blocks_text, load
+from occamtree import C45Classifier, CARTClassifier, CARTRegressor, blocks_text, load
+from occamtree.export import export
 
 matplotlib.use("agg")
 
@@ -90,8 +94,8 @@ def test_a_plot_of_100_nodes_has_no_overlapping_or_tiny_labels_and_marks_grafts(
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.get_points())
     assert 0 < n_grafts == shown_in(model.export_svg()).count("grafted")
-    for export in model.export_text, model.export_rules, model.export_dot:
-        assert export().count("(grafted)") == n_grafts
+    for method in model.export_text, model.export_rules, model.export_dot:
+        assert method().count("(grafted)") == n_grafts
 
 
 def test_a_picture_summarises_what_does_not_fit_and_accounts_for_every_row():
@@ -113,3 +117,23 @@ def test_a_picture_merges_empty_branches_and_names_every_level():
     shown = shown_in(C45Classifier().fit(X, [0, 1] * 10).export_svg())
     assert shown.count("no rows") == 1
     assert set(re.findall(r"level\d+", " ".join(shown))) == set(levels)
+
+
+@pytest.mark.parametrize("format", ["text", "rules", "dot", "html", "svg", "sql", "python"])
+def test_a_leaf_shows_the_models_output_and_not_its_training_mean(format):
+    model = CARTRegressor().fit(np.arange(20)[:, None], np.repeat([1.0, 2.0], 10)).model_
+    moved = model.scored_tree._replace(outputs=np.array([[1.5], [1.375], [1.625]]))
+    text = export(replace(model, trees=(moved,)), format)
+    assert "1.375" in text and "1.625" in text
+    assert "mean of 10 rows" not in text
+
+
+def test_pictures_made_at_the_same_time_are_alike_and_leave_no_settings_behind(steps):
+    expected = steps.export_svg()
+    settings = matplotlib.rcParams.copy()
+    filters = list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        pictures = [pool.submit(steps.export_svg) for _ in range(12)]
+    assert matplotlib.rcParams == settings
+    assert warnings.filters == filters
+    assert all(picture.result() == expected for picture in pictures)
