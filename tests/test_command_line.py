@@ -1,8 +1,10 @@
+import gc
 import io
 import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +14,11 @@ from support import weka
 from support.loans import loans
 
 from occamtree import C45Classifier, k_complexity, load, read_table
+from occamtree.cli.scores import size_table
 from occamtree.data.prepare import prepare
 from occamtree.data.splitter import Splitter
+from occamtree.models.file import load_model, save_model
+from occamtree.trees.sizes import Alternative, Sizes
 
 
 def table_in(output):
@@ -246,3 +251,50 @@ def test_skipped_rows_and_new_levels_are_said(occamtree):
     assert "1 empty row(s), the first at new.csv line 3" in output.err
     assert "never saw 'boat';" in output.err
     assert "30,boat,no\n" in occamtree("complexity model.json new.csv --blocks").out
+
+
+def test_calling_main_leaves_the_garbage_collector_alone(occamtree):
+    before = gc.get_threshold()
+    gc.set_threshold(1234)
+    try:
+        occamtree("show absent.json", status=1)
+        assert gc.get_threshold()[0] == 1234
+    finally:
+        gc.set_threshold(*before)
+
+
+@pytest.fixture
+def sum_of_stumps(occamtree):
+    """A model in sum.json that adds a stump on `income` to one on `branch`."""
+    trees = []
+    for column in ("income", "branch"):
+        frame = loans()[["income", "branch", "amount"]].copy()
+        frame["branch" if column == "income" else "income"] = 0
+        frame.to_csv("one.csv", index=False)
+        occamtree("fit one.csv --target amount --max-leaves 2 -o stump.json")
+        stump = load_model("stump.json")
+        trees += stump.cut(2).trees
+    sizes = Sizes(
+        table={"tests": [0, 2], "rmse": [2.5, np.nan], "novel": [0.25, 0.5]},
+        alternatives=[Alternative(stump.cut(1).trees), Alternative(tuple(trees))],
+    )
+    model = replace(stump, trees=tuple(trees), sizes=sizes)
+    save_model(model, "sum.json")
+    return model
+
+
+def test_a_sum_of_trees_is_applied_and_scored(occamtree, sum_of_stumps):
+    expected = sum_of_stumps.predict(loans()[["income", "branch"]])
+    written = table_in(occamtree("predict sum.json loans.csv")).prediction.astype(float)
+    assert written.tolist() == pytest.approx(expected)
+    figures = json.loads(occamtree("evaluate loans.csv --model sum.json --sizes --json").out)
+    assert figures["baseline_rmse"] == pytest.approx(loans().amount.std(ddof=0))
+    assert figures["sizes"][-1]["rmse"] == figures["rmse"]
+
+
+def test_every_column_of_the_sizes_is_listed(sum_of_stumps):
+    assert size_table(sum_of_stumps) == [
+        "         tests     0  [2]",
+        "estimated RMSE   2.5  n/a",
+        "         novel  0.25  0.5",
+    ]

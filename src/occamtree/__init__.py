@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use: scikit-learn alone takes a second, which the pipeline never needs.
-_HOMES = {
+_MODULE_OF = {
     "C45Classifier": "estimators.trees",
     "CARTClassifier": "estimators.trees",
     "CARTRegressor": "estimators.trees",
@@ -19,13 +19,15 @@ _HOMES = {
     "read_table": "data.read",
     "select_tree": "estimators.measures",
 }
-__all__ = list(_HOMES)
+__all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    """Return a public class or function, importing its module if need be."""
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    module = import_module(f"{__name__}.{_MODULE_OF[name]}")
+    return getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-"""`occamtree cut`."""
+"""`occamtree cut`: give a saved model another of the sizes that its learner found."""
 
 from argparse import Namespace
 
@@ -9,6 +9,7 @@ from occamtree.models.file import load_model, save_model
 
 
 def run(args: Namespace) -> None:
+    """List the sizes, and save or print the model of the one that was asked for."""
     model = load_model(args.model).cut(args.max_leaves)
     say(*size_table(model))
     if args.output:
