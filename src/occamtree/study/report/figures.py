@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from occamtree.complexity.measures import measure_named
 from occamtree.study.report import findings, razor
 from occamtree.study.report.phrases import capital
 from occamtree.study.report.results import Results
@@ -125,12 +126,11 @@ def scatter(results: Results) -> Figure:
         unit = (
             "points" if results.error(row.dataset, row.baseline).metric == "test_error" else "RMSE"
         )
-        size = (
-            "bits"
-            if row.measure in ("k_conditional", "mdl", "mml")
-            else "bytes" * row.measure.startswith("k_")
-        )
-        ax.set_xlabel(f"Change in {measure_title(row.measure)}" + f" ({size})" * bool(size))
+        measure = measure_named(row.measure)
+        label = f"Change in {measure.title}"
+        if measure.unit and measure.unit not in measure.title:
+            label += f" ({measure.unit})"
+        ax.set_xlabel(label)
         ax.set_ylabel(f"Change in test error ({unit})")
     for line in ax.axhline, ax.axvline:
         line(0, color=_GREY, lw=0.8, zorder=0)

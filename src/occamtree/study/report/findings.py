@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from occamtree.complexity.measures import MEASURES
 from occamtree.study.report.phrases import counted, in_words, p_text
 from occamtree.study.report.results import Results
 from occamtree.study.report.titles import measure_title
@@ -36,13 +37,14 @@ def regrets(results: Results) -> pd.DataFrame:
 
 
 def selection(regrets: pd.DataFrame) -> list[str]:
-    means, validated = regrets.mean().sort_values(kind="stable"), measure_title("cv_error")
+    means = regrets.mean().sort_values(kind="stable")
+    validated = {measure.title for measure in MEASURES.values() if measure.stage == "validate"}
     fixed = [name for name in means.index if name.startswith(ALWAYS)][:1]
     measures = [name for name in means.index if name != RANDOM and not name.startswith(ALWAYS)]
     if not measures:
         return []
     best, said = measures[0], []
-    for other in [RANDOM, *fixed, *{validated} & set(measures[1:])]:
+    for other in [RANDOM, *fixed, *sorted(validated & set(measures[1:]))]:
         gap = across_datasets((regrets[best] - regrets[other]).to_numpy())
         test = f"; {p_text(gap.p_value)} for the difference" * (len(regrets) > 1)
         said.append(f"{other} ({means[other]:.2f}{test})")

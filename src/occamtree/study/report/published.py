@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from occamtree.complexity.measures import MEASURES
 from occamtree.study.report.phrases import in_words
 from occamtree.study.report.results import Results
 
@@ -17,7 +18,8 @@ _K_TOLERANCE = 0.03
 def reproduces(results: Results, dataset: str, model: str, metric: str) -> bool:
     """Within half a per-split standard deviation of the published mean; for K, within 3%."""
     ours, theirs = _both(results, dataset, model, metric)
-    allowed = _K_TOLERANCE * theirs if metric == "k_complexity" else ours.sd / 2
+    is_compressed_size = metric in MEASURES and MEASURES[metric].compressor is not None
+    allowed = _K_TOLERANCE * theirs if is_compressed_size else ours.sd / 2
     return bool(abs(ours.mean - theirs) <= allowed)
 
 

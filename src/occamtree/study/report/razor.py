@@ -7,7 +7,7 @@ import pandas as pd
 from occamtree.complexity.measures import TEST_ROWS, measure_named
 from occamtree.study.report.phrases import capital, counted, in_words, p_text, span
 from occamtree.study.report.results import Results
-from occamtree.study.report.titles import collection_title
+from occamtree.study.report.titles import collection_title, learner_family
 from occamtree.study.report.titles import measure_title as title
 from occamtree.study.statistics import SIGNIFICANCE
 
@@ -152,7 +152,8 @@ def _code(results: Results) -> str:
         return ""
     test = results.tests.dropna(subset="code_error").iloc[0]
     said = "Conditional K borrows the accuracy of its code, which is a forest. "
-    if any(each["estimator"].startswith("Occam") for each in results.settings["learners"].values()):
+    learners = results.settings["learners"].values()
+    if any(learner_family(learner["estimator"]) == "occam" for learner in learners):
         said += (
             "The Occam tree is trained to agree with such a forest, so this measure favours it. "
         )
@@ -187,7 +188,7 @@ def _alone(results: Results) -> str:
 
 def _holds(results: Results) -> str:
     rows = results.headline
-    if rows.empty or rows.measure.iloc[0] != "k_complexity":
+    if rows.empty or not measure_named(rows.measure.iloc[0]).takes_compressor:
         return ""
     holds, ties, coin = (100 * rows[name] / rows.splits for name in ("holds", "ties", "coin_holds"))
     said = (

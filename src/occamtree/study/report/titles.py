@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from occamtree.complexity.measures import measure_named
+from occamtree.learners import LEARNERS
 from occamtree.study.sweeps import base_name, settings_of
 
 _GRAFTS = {"c45x": " with 1996 grafts", "atbop": " with 1999 grafts"}
@@ -39,18 +40,24 @@ def measure_title(name: str) -> str:
     return measure_named(name).title
 
 
+def learner_family(estimator: str) -> str | None:
+    """Return the family of one of our learners, or None for a user's estimator."""
+    return LEARNERS[estimator].family if estimator in LEARNERS else None
+
+
 def _model(parameters: dict[str, Any]) -> str:
     estimator = parameters.pop("estimator")
-    if estimator == "C45Classifier":
+    family = learner_family(estimator)
+    if family == "c45":
         title = f"{'pruned' if parameters.pop('prune', True) else 'unpruned'} C4.5"
         title += _GRAFTS.get(parameters.pop("graft", None), "")
-    elif estimator.startswith("CART") and ":" not in estimator:
+    elif family == "cart":
         title = "CART" if parameters else "full CART"
         if parameters.get("ccp_alpha") == "cv":
             title = "pruned CART"
             del parameters["ccp_alpha"]
     else:
-        title = "Occam tree" if estimator.startswith("Occam") else estimator.rpartition(":")[2]
+        title = "Occam tree" if family == "occam" else estimator.rpartition(":")[2]
     rest = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in parameters.items())
     return title + f" ({rest})" * bool(rest)
 
