@@ -1,4 +1,9 @@
-"""Compress each split's blocks."""
+"""Compress each split's blocks, for all the measures that see one kind of rows.
+
+Beside its size, a measure of a text gets two details. Its `load` says how full the compressor's
+window was. Its `variance` is that of the size when rows are shuffled inside their blocks, which
+is the noise that a difference between two trees must exceed.
+"""
 
 import hashlib
 from collections.abc import Iterator
@@ -14,9 +19,10 @@ from occamtree.data.table import Table
 from occamtree.study.files import read_splits, read_texts, write_json
 from occamtree.study.tree_archive import read_models
 
-NOISE_SPLITS, SHUFFLES = 10, 3  # the first splits also measure how much the order of rows matters
-_REMEMBERED = 200_000
-_SIZES: dict[tuple[str, bytes], float] = {}
+_SPLITS_WITH_VARIANCE = 10  # only the first ones, since each shuffle costs a compression
+_SHUFFLES = 3
+_MOST_CACHED_SIZES = 200_000
+_cached_sizes: dict[tuple[str, bytes], float] = {}  # by compressor and hash of the text
 
 
 def run(
@@ -30,58 +36,88 @@ def run(
     stored: str,
     seed: int | None,
 ) -> None:
-    """`measures` gives each one's compressor and rewrite. Only the output of `stored` is kept."""
-    Path(blocks).mkdir(parents=True)
+    """Fill the folder `blocks` with each split's text, its compressed form, and `sizes.json`.
+
+    `measures` gives each one's compressor and rewrite. Only the output of the compressor `stored`
+    is kept. Without a `seed`, nothing is shuffled.
+    """
+    folder = Path(blocks)
+    folder.mkdir(parents=True)
+    cell_measures = [name for name, (compressor, _) in measures.items() if compressor == TABLE]
+    text_measures = {name: how for name, how in measures.items() if name not in cell_measures}
+    cell_sizes = _cell_sizes(table, splits, trees, rows)  # reads nothing until it is asked
+
     records = []
-    of_cells = [name for name, (kind, _) in measures.items() if kind == TABLE]
-    table_sizes = _table_sizes(table, splits, trees, rows)
     for number, text in read_texts(texts):
-        (file := Path(blocks, f"{number}.txt")).write_bytes(text)
-        noisy = seed is not None and number < NOISE_SPLITS
-        reordered = reorderings(text, seed or 0, number) if noisy else []
+        text_file = folder / f"{number}.txt"
+        text_file.write_bytes(text)
+        shuffles = []
+        if seed is not None and number < _SPLITS_WITH_VARIANCE:
+            shuffles = reorderings(text, seed, number)
+
         record: dict[str, float] = {"split": number}
-        record |= dict.fromkeys(of_cells, next(table_sizes)) if of_cells else {}
-        for name, (kind, rewrite) in measures.items():
-            if name in of_cells:
-                continue
-            compressor = compressor_named(kind)
-            if kind == stored and compressor.compress and not rewrite:
-                packed = compressor.compress(text)
-                size: float = Path(f"{file}{compressor.suffix}").write_bytes(packed)
+        if cell_measures:
+            record |= dict.fromkeys(cell_measures, next(cell_sizes))
+        for name, (compressor, rewrite) in text_measures.items():
+            if compressor == stored and not rewrite:
+                size = _store_compressed(compressor, text, text_file)
             else:
-                size = _size(kind, rewrite, text)
-            record |= {name: size, f"{name} load": compressor.load(text, size)}
-            if sizes := [_size(kind, rewrite, each) for each in reordered]:
+                size = _compressed_size(compressor, rewrite, text)
+            record[name] = size
+            record[f"{name} load"] = compressor_named(compressor).load(text, size)
+            if shuffles:
+                sizes = [_compressed_size(compressor, rewrite, shuffle) for shuffle in shuffles]
                 record[f"{name} variance"] = float(np.var(sizes, ddof=1))
         records.append(record)
-    write_json(Path(blocks, "sizes.json"), records)
+    write_json(folder / "sizes.json", records)
 
 
-def _table_sizes(table: str, splits: str, trees: str, rows: str) -> Iterator[float]:
-    """The compressor `table` reads the blocks' cells, not their text."""
+def _cell_sizes(table: str, splits: str, trees: str, rows: str) -> Iterator[float]:
+    """Yield each split's size by the compressor `table`, which reads cells and not their text."""
     data = Table.load(table)
     for split, model in zip(read_splits(splits), read_models(trees, data.schema), strict=True):
-        own = data.take(split.train if rows == "train" else split.test)
-        yield size_of(own.columns(labelled=rows != "unlabelled"), model.leaves(own.X), TABLE)
+        seen = data.take(split.rows_of_kind(rows))
+        columns = seen.columns(labelled=rows != "unlabelled")
+        yield size_of(columns, model.leaves(seen.X), TABLE)
 
 
 def reorderings(text: bytes, seed: int, number: int) -> list[bytes]:
-    """The same blocks, with the rows shuffled inside each."""
+    """Return several texts of the same blocks, with the rows shuffled inside each block."""
     lines = np.array(text.split(b"\n")[:-1], object)
-    starts_or_ends = np.diff(lines == b"", prepend=False)
-    stretch = starts_or_ends.cumsum()
-    orders = (shuffled(len(lines), seed, number, 1 + turn) for turn in range(SHUFFLES))
-    return [
-        b"\n".join(lines[order[stretch[order].argsort(kind="stable")]]) + b"\n" for order in orders
-    ]
+    # A section is a block, or the blank line between two. Sorting by it undoes moves across them.
+    starts_section = np.diff(lines == b"", prepend=False)
+    section_of_line = starts_section.cumsum()
+    texts = []
+    for turn in range(1, _SHUFFLES + 1):
+        order = shuffled(len(lines), seed, number, turn)
+        order = order[section_of_line[order].argsort(kind="stable")]
+        texts.append(b"\n".join(lines[order]) + b"\n")
+    return texts
 
 
-def _size(compressor: str, rewrite: str | None, text: bytes) -> float:
-    """Models often form the same blocks, and their jobs share a process: compress those once."""
-    text = REWRITES[rewrite][1](text) if rewrite else text
-    key = compressor, hashlib.sha256(text).digest()
-    if (size := _SIZES.get(key)) is None:
-        if len(_SIZES) > _REMEMBERED:
-            _SIZES.clear()
-        size = _SIZES[key] = compressor_named(compressor).size(text)
+def _store_compressed(compressor_name: str, text: bytes, text_file: Path) -> float:
+    """Return a text's size, and write its compressed form beside it if the compressor has one."""
+    compressor = compressor_named(compressor_name)
+    if not compressor.compress:
+        return _compressed_size(compressor_name, None, text)
+    compressed = compressor.compress(text)
+    Path(f"{text_file}{compressor.suffix}").write_bytes(compressed)
+    return len(compressed)
+
+
+def _compressed_size(compressor_name: str, rewrite: str | None, text: bytes) -> float:
+    """Return the size of a text after a rewrite, if any, and compression.
+
+    Models often form the same blocks, and their jobs share a process, so sizes are cached.
+    """
+    if rewrite:
+        _, rewritten = REWRITES[rewrite]
+        text = rewritten(text)
+    key = (compressor_name, hashlib.sha256(text).digest())
+    size = _cached_sizes.get(key)
+    if size is None:
+        if len(_cached_sizes) > _MOST_CACHED_SIZES:
+            _cached_sizes.clear()
+        size = compressor_named(compressor_name).size(text)
+        _cached_sizes[key] = size
     return size

@@ -7,4 +7,5 @@ from occamtree.data.download import fetch
 
 
 def run(file: str, source: dict[str, Any], snapshots: Path | None, mirror: str | None) -> None:
+    """Write the data of the catalogue entry `source` to `file`."""
     fetch(source, file, snapshots=snapshots, mirror=mirror)

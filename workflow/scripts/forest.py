@@ -10,13 +10,15 @@ from occamtree.study.files import read_splits, write_arrays
 
 
 def run(table: str, splits: str, codes: str) -> None:
-    data = Table.load(table)
+    """Write the fields of each split's `Code` to `codes`, as one array each."""
+    write_arrays(codes, _code_arrays(Table.load(table), splits))
 
-    def arrays() -> Iterator[np.ndarray]:
-        last = np.empty(0)
-        for split in read_splits(splits):
-            if not np.array_equal(split.test, last):  # a pool repeats its split
-                code, last = Code.of(data.take(split.train), data.X[split.test]), split.test
-            yield from map(np.asarray, code)
 
-    write_arrays(codes, arrays())
+def _code_arrays(data: Table, splits: str) -> Iterator[np.ndarray]:
+    previous_test_rows = np.empty(0)
+    for split in read_splits(splits):
+        if not np.array_equal(split.test, previous_test_rows):  # a pool repeats its split
+            code = Code.of(data.take(split.train), data.X[split.test])
+            previous_test_rows = split.test
+        for field in code:
+            yield np.asarray(field)

@@ -1,4 +1,4 @@
-"""Extend each split's tree."""
+"""Extend each split's tree by grafting."""
 
 from typing import Any
 
@@ -13,13 +13,16 @@ from occamtree.trees.graft import graft
 
 
 def run(table: str, splits: str, trees: str, grafted: str, learner: dict[str, Any]) -> None:
+    """Write the `grafted` form of `trees`, as `learner` would have made it in one step."""
     data = Table.load(table)
     parameters = dict(learner)
-    rule = learner_for(parameters.pop("estimator"), parameters).output_rule(data.schema)
+    estimator = parameters.pop("estimator")
+    output_rule = learner_for(estimator, parameters).output_rule(data.schema)
 
     def extend(split: Split, model: Predictor) -> Predictor:
-        rows, weights = weigh(data.take(split.train), None, learner)
-        tree = graft(model.tree, rows, weights, learner["graft"])
-        return Model(schema=data.schema, trees=(rule.scored(tree),), costs=rule.costs)
+        training, weights = weigh(data.take(split.train), None, learner)
+        tree = graft(model.tree, training, weights, learner["graft"])
+        return Model(schema=data.schema, trees=(output_rule.scored(tree),), costs=output_rule.costs)
 
-    write_models(grafted, map(extend, read_splits(splits), read_models(trees, data.schema)))
+    pairs = zip(read_splits(splits), read_models(trees, data.schema), strict=True)
+    write_models(grafted, (extend(split, model) for split, model in pairs))

@@ -1,4 +1,8 @@
-"""Write the page, its tables and figures as files, and the answer for a terminal."""
+"""Write the page, its tables and figures as files, and the answer for a terminal.
+
+The *lead* is the question that the report answers first (see `outline.QUESTIONS`). The figure that
+goes with it is saved as `answer`.
+"""
 
 import json
 import re
@@ -16,17 +20,30 @@ from occamtree.export.saving import saved
 from occamtree.models.predictor import Predictor
 from occamtree.study.report import figures, tables, wording
 from occamtree.study.report.curves import curves
+from occamtree.study.report.grid import Grid
 from occamtree.study.report.outline import votes_figures
 from occamtree.study.report.recommendation import recommend
 from occamtree.study.report.results import Results
 from occamtree.study.tree_archive import read_models
 
-_MOST_NODES = 49
-_TEX = str.maketrans(
-    {each: "\\" + each for each in "%_&#${}"}
+_MOST_NODES_DRAWN = 49
+_BLANK_FIGURE_INCHES = (0.1, 0.1)
+_OPTIONAL_FIGURES = ("votes", "scatter", "curves")
+# The leads whose figure is not among those that the report has anyway.
+_LEAD_FIGURES = {
+    "razor": figures.verdict,
+    "selection": figures.regrets,
+    "prediction": figures.accuracies,
+    "models": figures.errors,
+}
+
+_TEX_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "%_&#${}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": "$<$", ">": "$>$", "[": "{[}", "*": "{*}"}
 )
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*|[]|<(?! )")  # a < before a space starts no tag
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("occamtree.study.report"),
     autoescape=jinja2.select_autoescape(["html"]),
@@ -35,8 +52,8 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters["tex"] = lambda text: text.translate(_TEX)
-_TEMPLATES.filters["markdown"] = partial(re.compile(r"[\\`*|[]|<(?! )").sub, r"\\\g<0>")
+_TEMPLATES.filters["tex"] = lambda text: text.translate(_TEX_ESCAPES)
+_TEMPLATES.filters["markdown"] = lambda text: _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)
 
 
 def run(
@@ -45,77 +62,117 @@ def run(
     outputs: list[str],
     lead: str,
     question: str | None,
-    example: Any,
-    versions: Any,
+    example: dict[str, str],
+    versions: dict[str, str],
     **study: Any,
 ) -> None:
-    results, data, files = Results.read(**study), Table.load(table), list(map(Path, outputs))
-    folder, names = files[0].parent, {each.stem for each in files}
-    for each in {*folder.glob("figures/*"), *folder.glob("tables/*")} - set(files):
-        ours = each.stem.partition("-")[0] in ("votes", "scatter", "curves", *tables.TABLES)
-        if ours and each.suffix in (".svg", ".pdf", ".tex"):
-            each.unlink()  # an earlier config asked for it
+    """Write the `outputs`, of which the first is the page, and print the answer.
+
+    `table` and `trees` are those of the `example`. `study` holds the arguments of `Results.read`.
+    """
+    results = Results.read(**study)
+    data = Table.load(table)
+    files = [Path(output) for output in outputs]
+    folder = files[0].parent
+    stems = {file.stem for file in files}
+    _remove_leftovers(folder, files)
+
     advice = recommend(results, data) if lead == "tree" else None
     model = advice.model if advice else next(read_models(trees, data.schema))
-    shown = "curves" if lead in ("razor", "models") and "curves" in names else lead
-    drawn = _write_figures(results, model, shown, names, folder / "figures")
+    is_sweep = "curves" in stems
+    shown_lead = "curves" if is_sweep and lead in ("razor", "models") else lead
+    svgs = _write_figures(results, model, shown_lead, stems, folder / "figures")
     grids = {
-        name: make(results) for name, make in tables.TABLES.items() if name in {"results", *names}
+        name: make_grid(results)
+        for name, make_grid in tables.TABLES.items()
+        if name == "results" or name in stems
     }
     context = {
         "results": results,
-        "lead": shown,
+        "lead": shown_lead,
         "answer": wording.answer(results, lead, question, advice.sentences if advice else []),
-        "command": advice and advice.command,
+        "command": advice.command if advice else None,
         "grids": {name: grid for name, grid in grids.items() if grid.groups},
         "brief": tables.brief(results),
-        "figures": drawn,
+        "figures": svgs,
         "example": example if model.is_single_tree and not advice else None,
         "versions": versions,
         "config": json.dumps(results.settings, indent=1, ensure_ascii=False),
         "folder": folder,
     }
-    for path in files:
-        if path.suffix == ".tex":
-            text = _render("table.tex", grid=grids.get(path.stem, grids["results"]))
-            path.write_text(text, "utf-8", newline="\n")
-        elif path.parent == folder:
-            path.write_text(_render(path.name, **context), "utf-8", newline="\n")
-    print("\n" + _render("answer.txt", **context), flush=True)
+    _write_texts(files, grids, context)
+    print("\n" + _render("answer.txt", context), flush=True)
+
+
+def _remove_leftovers(folder: Path, wanted: list[Path]) -> None:
+    """Delete the figures and tables that only an earlier config asked for, but no user's file."""
+    present = {*folder.glob("figures/*"), *folder.glob("tables/*")}
+    for file in present - set(wanted):
+        kind = file.stem.partition("-")[0]
+        has_our_name = kind in _OPTIONAL_FIGURES or kind in tables.TABLES
+        if has_our_name and file.suffix in (".svg", ".pdf", ".tex"):
+            file.unlink()
+
+
+def _write_texts(files: list[Path], grids: dict[str, Grid], context: dict[str, Any]) -> None:
+    """Write each LaTeX table, and each file beside the page from the template of its name."""
+    for file in files:
+        if file.suffix == ".tex":
+            grid = grids.get(file.stem, grids["results"])  # table.tex holds the main table
+            file.write_text(_render("table.tex", {"grid": grid}), "utf-8", newline="\n")
+        elif file.parent == context["folder"]:
+            file.write_text(_render(file.name, context), "utf-8", newline="\n")
 
 
 def _write_figures(
-    results: Results, model: Predictor, lead: str, names: set[str], folder: Path
+    results: Results, model: Predictor, lead: str, stems: set[str], folder: Path
 ) -> dict[str, str]:
-    """Return their SVG by name. The figure `answer` is often one of the others."""
-    makers: dict[str, Callable[[], Figure]] = {
-        "tree": Drawing(model, _MOST_NODES).figure
-        if model.is_single_tree
-        else partial(Figure, (0.1, 0.1)),
-        "scatter": partial(figures.scatter, results),
-        "curves": partial(curves, results),
-    }
-    pairs, tests = votes_figures(results.questions), results.tests
-    for name, pair in pairs.items():
-        own = tests[(tests[["baseline", "candidate"]] == pair).all(axis=1)]
-        makers[name] = partial(figures.votes, results, own)
-    lead = "votes" if lead == "razor" and len(pairs) == 1 else lead
-    leads = {
-        "razor": figures.verdict,
-        "selection": figures.regrets,
-        "prediction": figures.accuracies,
-        "models": figures.errors,
-    }
-    makers |= {"answer": partial(leads[lead], results)} if lead in leads else {}
-    for name in names & makers.keys():
+    """Save the figures that are among `stems`, and return the SVG of those for the page, in order.
+
+    If the lead's figure is one of the usual ones, it is drawn once and shown only as `answer`.
+    """
+    makers = _figure_makers(results, model)
+    if lead == "razor" and len(votes_figures(results.questions)) == 1:
+        lead_figure = "votes"
+    elif lead in _LEAD_FIGURES:
+        lead_figure = "answer"
+        makers["answer"] = partial(_LEAD_FIGURES[lead], results)
+    else:
+        lead_figure = lead
+
+    wanted = [name for name in makers if name in stems]
+    for name in wanted:
         figure = makers[name]()
-        for suffix in "svg", "pdf":
+        for suffix in ("svg", "pdf"):
             content = saved(figure, suffix)
-            for each in {name, "answer" if name == lead else name}:
-                (folder / f"{each}.{suffix}").write_bytes(content)
-    shown = sorted(names & {"answer", *makers} - {lead}, key=["answer", *makers].index)
+            (folder / f"{name}.{suffix}").write_bytes(content)
+            if name == lead_figure:
+                (folder / f"answer.{suffix}").write_bytes(content)
+
+    shown = ["answer", *(name for name in wanted if name != lead_figure)]
     return {name: (folder / f"{name}.svg").read_text("utf-8") for name in shown}
 
 
-def _render(template: str, **context: Any) -> str:
+def _figure_makers(results: Results, model: Predictor) -> dict[str, Callable[[], Figure]]:
+    """Return a function that draws each of the usual figures, by its name."""
+    makers: dict[str, Callable[[], Figure]] = {
+        "tree": partial(_tree_figure, model),
+        "scatter": partial(figures.scatter, results),
+        "curves": partial(curves, results),
+    }
+    tests = results.tests
+    for name, (baseline, candidate) in votes_figures(results.questions).items():
+        is_of_pair = (tests.baseline == baseline) & (tests.candidate == candidate)
+        makers[name] = partial(figures.votes, results, tests[is_of_pair])
+    return makers
+
+
+def _tree_figure(model: Predictor) -> Figure:
+    """Draw the model's tree. Any other model gets a blank, since the rule promises the file."""
+    if not model.is_single_tree:
+        return Figure(_BLANK_FIGURE_INCHES)
+    return Drawing(model, _MOST_NODES_DRAWN).figure()
+
+
+def _render(template: str, context: dict[str, Any]) -> str:
     return _TEMPLATES.get_template(template).render(context)

@@ -1,4 +1,4 @@
-"""Write each split's blocks as text, all in one file."""
+"""Write each split's blocks as text, all in one file. A block is the rows that share a leaf."""
 
 from occamtree.complexity.blocks import blocks_of
 from occamtree.complexity.encodings import encoding_named
@@ -9,12 +9,15 @@ from occamtree.study.tree_archive import read_models
 
 
 def run(table: str, splits: str, trees: str, texts: str, rows: str, encoding: str) -> None:
+    """Write the blocks of one kind of `rows` to `texts`: train, test or unlabelled."""
     data = Table.load(table)
-    encoder = encoding_named(encoding)(data.columns(labelled=rows != "unlabelled"))
+    columns = data.columns(labelled=rows != "unlabelled")
+    encoder = encoding_named(encoding)(columns)
 
-    def text(split: Split, model: Predictor) -> tuple[int, bytes]:
-        chosen = split.train if rows == "train" else split.test
-        blocks = [chosen[block] for block in blocks_of(model.leaves(data.X[chosen]))]
-        return split.number, encoder.text(blocks)
+    def text_of(split: Split, model: Predictor) -> bytes:
+        row_numbers = split.rows_of_kind(rows)
+        leaves = model.leaves(data.X[row_numbers])
+        return encoder.text([row_numbers[block] for block in blocks_of(leaves)])
 
-    write_texts(texts, map(text, read_splits(splits), read_models(trees, data.schema)))
+    pairs = zip(read_splits(splits), read_models(trees, data.schema), strict=True)
+    write_texts(texts, ((split.number, text_of(split, model)) for split, model in pairs))

@@ -14,14 +14,25 @@ FOLDS = 5
 
 
 def run(table: str, splits: str, errors: str, learner: dict[str, Any], seed: int) -> None:
-    data, records = Table.load(table), []
+    """Write each split's cross-validated error to `errors`."""
+    data = Table.load(table)
+    records = []
     for split in read_splits(splits):
-        training, losses = data.take(split.train), []
-        splitter = Splitter(training)
-        for number in range(FOLDS):
-            held = splitter.fold(seed, split.number * FOLDS + number, FOLDS)
-            model = fit_configured(learner, training.take(~held))
-            test = training.take(held)
-            losses.append(row_losses(model.predictions(test.X), test))
-        records.append({"split": split.number, "cv_error": error_of(np.concatenate(losses))})
+        error = _cross_validated_error(learner, data.take(split.train), seed, split.number)
+        records.append({"split": split.number, "cv_error": error})
     write_json(errors, records)
+
+
+def _cross_validated_error(
+    learner: dict[str, Any], training: Table, seed: int, split_number: int
+) -> float:
+    """Return the error over all rows, each predicted by a model that did not learn from it."""
+    splitter = Splitter(training)
+    first_fold = split_number * FOLDS  # so that each split deals its rows anew
+    losses = []
+    for fold_number in range(first_fold, first_fold + FOLDS):
+        is_held_out = splitter.fold(seed, fold_number, FOLDS)
+        model = fit_configured(learner, training.take(~is_held_out))
+        held_out = training.take(is_held_out)
+        losses.append(row_losses(model.predictions(held_out.X), held_out))
+    return error_of(np.concatenate(losses))

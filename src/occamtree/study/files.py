@@ -1,4 +1,4 @@
-"""The files that stages hand to each other."""
+"""The files that stages hand to each other. Each holds something for every split of a chunk."""
 
 import json
 import re
@@ -13,43 +13,56 @@ from occamtree.files import LOADING_ARRAYS, PathLike
 
 
 class Split(NamedTuple):
+    """One division of a table's rows into a training set and a test set."""
+
     number: int
     train: np.ndarray  # row numbers, in file order
     test: np.ndarray
 
+    def rows_of_kind(self, kind: str) -> np.ndarray:
+        """Return the rows that a measure sees. Unlabelled rows are the test rows."""
+        return self.train if kind == "train" else self.test
+
 
 def write_splits(
-    path: PathLike, numbers: range, held_out: Iterator[np.ndarray], n_rows: int
+    path: PathLike, numbers: range, test_masks: Iterator[np.ndarray], n_rows: int
 ) -> None:
-    np.savez(path, numbers=numbers, n_rows=n_rows, is_test=[np.packbits(each) for each in held_out])
+    """Write each split as one bit for each row, which is set for a test row."""
+    packed = [np.packbits(is_test) for is_test in test_masks]
+    np.savez(path, numbers=numbers, n_rows=n_rows, is_test=packed)
 
 
 def read_splits(path: PathLike) -> Iterator[Split]:
     with LOADING_ARRAYS, np.load(path) as file:
-        numbers, n_rows, packed = file["numbers"].tolist(), int(file["n_rows"]), file["is_test"]
+        numbers = file["numbers"].tolist()
+        n_rows = int(file["n_rows"])
+        packed = file["is_test"]
     for number, bits in zip(numbers, packed, strict=True):
         is_test = np.unpackbits(bits, count=n_rows).view(bool)
-        yield Split(number, (~is_test).nonzero()[0], is_test.nonzero()[0])
+        yield Split(number, train=(~is_test).nonzero()[0], test=is_test.nonzero()[0])
 
 
 def write_texts(path: PathLike, texts: Iterable[tuple[int, bytes]]) -> None:
-    """Each split's text, after a line with the split's number and the text's length."""
+    """Write each split's text, after a line with the split's number and the text's length."""
     with Path(path).open("wb") as file:
         for number, text in texts:
-            file.writelines([b"split %d: %d bytes\n" % (number, len(text)), text])
+            file.write(b"split %d: %d bytes\n" % (number, len(text)))
+            file.write(text)
 
 
 def read_texts(path: PathLike) -> Iterator[tuple[int, bytes]]:
+    """Yield each split's number and text."""
     with Path(path).open("rb") as file:
         while heading := file.readline():
-            number, size = map(int, re.findall(rb"\d+", heading))
-            if len(text := file.read(size)) < size:
+            number, length = (int(digits) for digits in re.findall(rb"\d+", heading))
+            text = file.read(length)
+            if len(text) < length:
                 raise InputError(f"{path} is cut short; delete it")
             yield number, text
 
 
 def write_arrays(path: PathLike, arrays: Iterable[np.ndarray]) -> None:
-    """One after another in NumPy's format, so that only one need be in memory."""
+    """Write arrays one after another in NumPy's format, so that only one need be in memory."""
     with Path(path).open("wb") as file:
         for array in arrays:
             np.save(file, array)

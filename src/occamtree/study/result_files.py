@@ -1,4 +1,8 @@
-"""The result tables as CSV, where what is swept has a column of its own."""
+"""The result tables as CSV, where what is swept has a column of its own.
+
+In memory a model is called `shallow+max_depth=2`. In a file it is `shallow`, with 2 in the column
+`max_depth`, which is easier to filter and plot.
+"""
 
 from collections.abc import Collection
 from typing import Any
@@ -9,34 +13,48 @@ from occamtree.errors import InputError
 from occamtree.files import PathLike
 from occamtree.study.sweeps import base_name, settings_of, variant_name
 
-_VARIANTS = ("dataset", "collection", "model", "baseline", "candidate")
+_DATA_COLUMNS = ("dataset", "collection")
+_VARIANT_COLUMNS = (*_DATA_COLUMNS, "model", "baseline", "candidate")
+_DATA_SETTING = "train_fraction"  # the only setting that is swept for data, and not for models
 
 
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:
-    names = frame[[column for column in _VARIANTS if column in frame]]
+    """Write a table, with the settings in its variants' names moved to columns at the end."""
+    names = frame[[column for column in _VARIANT_COLUMNS if column in frame]]
     swept = pd.DataFrame([settings_of(*row) for row in names.to_numpy()], frame.index)
-    if taken := sorted(set(swept) & set(frame)):
-        raise InputError(f"{taken[0]!r} cannot be swept, since the results have such a column")
-    plain = frame.assign(**{column: names[column].map(base_name) for column in names})
-    plain.join(swept).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    clashing = sorted(set(swept.columns) & set(frame.columns))
+    if clashing:
+        raise InputError(f"{clashing[0]!r} cannot be swept, since the results have such a column")
+    with_base_names = frame.assign(**{column: names[column].map(base_name) for column in names})
+    with_base_names.join(swept).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
 
 
 def read_result(file: Any, variants: Collection[str] = ()) -> pd.DataFrame:
-    """With the names of the `variants` restored. Names are text, even if 007 or NA."""
-    keys = {base_name(each): list(settings_of(each)) for each in variants if "+" in each}
-    texts = [*_VARIANTS, "partition", *settings_of(*variants)]
-    exactly = {"keep_default_na": False, "na_values": [""], "float_precision": "round_trip"}
-    frame = pd.read_csv(file, dtype=dict.fromkeys(texts, str), **exactly)
-    frame = frame.fillna(dict.fromkeys(texts, ""))
-    for column in set(_VARIANTS) & set(frame) if keys else ():
-        frame[column] = [
-            variant_name(row[column], {key: row[key] for key in _swept(column, row, keys)})
-            for row in frame.to_dict("records")
-        ]
+    """Read a table, with the full names of the study's `variants` restored."""
+    text_columns = [*_VARIANT_COLUMNS, "partition", *settings_of(*variants)]
+    frame = pd.read_csv(
+        file,
+        dtype=dict.fromkeys(text_columns, str),  # a name may be 007
+        keep_default_na=False,  # or NA
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    frame = frame.fillna(dict.fromkeys(text_columns, ""))
+
+    swept_keys = {base_name(name): list(settings_of(name)) for name in variants if "+" in name}
+    if swept_keys:
+        rows = frame.to_dict("records")
+        for column in _VARIANT_COLUMNS:
+            if column in frame:
+                frame[column] = [_full_name(row, column, swept_keys) for row in rows]
     return frame
 
 
-def _swept(column: str, row: dict, keys: dict[str, list[str]]) -> list[str]:
-    if column in ("dataset", "collection"):
-        return ["train_fraction"] * bool(row.get("train_fraction"))
-    return [key for key in keys.get(row[column], []) if key != "train_fraction"]
+def _full_name(row: dict, column: str, swept_keys: dict[str, list[str]]) -> str:
+    """Return the variant that a row names in `column`. `swept_keys` is by base name."""
+    base = row[column]
+    if column in _DATA_COLUMNS:
+        keys = [_DATA_SETTING] if row.get(_DATA_SETTING) else []
+    else:  # a model may have the name of a data set
+        keys = [key for key in swept_keys.get(base, []) if key != _DATA_SETTING]
+    return variant_name(base, {key: row[key] for key in keys})

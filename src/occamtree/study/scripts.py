@@ -1,4 +1,7 @@
-"""Where the workflow's files are, and how a rule gets at its script."""
+"""Where the workflow's files are, and how a rule gets at its script.
+
+Each *stage* of the workflow is a rule, whose work is done by the script of the same name.
+"""
 
 import hashlib
 import importlib
@@ -18,28 +21,34 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def workflow_root() -> Path:
-    """Inside the package when it was installed from a wheel, or else the checkout."""
-    return _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]
+    """Return the Snakefile's folder: inside the package if that is a wheel's, or the checkout."""
+    packaged = _PACKAGE / "pipeline"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1]
 
 
 class Scripts:
+    """The stages' scripts in one folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def fingerprint(self, stage: str, *names: str) -> str:
-        """Of a stage's code, and of those of `names` that are a user's `module:object`."""
-        modules = [name.partition(":")[0] for name in names if is_plugin(name)]
-        without = "occamtree.trees.graft" if stage == "train" else None  # that is another rule's
-        code = fingerprint(self.folder / f"{stage}.py", without=without) + fingerprint(*modules)
-        templates = sorted(_PACKAGE.glob("study/report/templates/*")) if stage == "report" else []
-        return hashlib.sha256(
-            b"".join([code.encode(), *map(Path.read_bytes, templates)])
-        ).hexdigest()
+    def fingerprint(self, stage: str, *parts: str) -> str:
+        """Hash a stage's code, and that of any of `parts` that is a user's `module:object`."""
+        # Learners import the grafting code, but `train` leaves grafting to another rule.
+        unused = "occamtree.trees.graft" if stage == "train" else None
+        user_modules = [part.partition(":")[0] for part in parts if is_plugin(part)]
+        digest = hashlib.sha256()
+        digest.update(fingerprint(self.folder / f"{stage}.py", without=unused).encode())
+        digest.update(fingerprint(*user_modules).encode())
+        if stage == "report":
+            for template in sorted(_PACKAGE.glob("study/report/templates/*")):
+                digest.update(template.read_bytes())
+        return digest.hexdigest()
 
     @contextmanager
     def stage(self, name: str, log: Sequence[str]) -> Iterator[ModuleType]:
-        """A stage's module. Its start, and its end or traceback, go to the job's log."""
-        logger = logging.Logger(name)
+        """Provide a stage's module. Its start, and its end or traceback, go to the job's log."""
+        logger = logging.Logger(name)  # not `getLogger`, which jobs in other threads would share
         with closing(logging.FileHandler(log[0], "w", "utf-8")) as handler:
             handler.setFormatter(logging.Formatter("%(asctime)s %(name)s %(message)s"))
             logger.addHandler(handler)
@@ -58,11 +67,13 @@ class Scripts:
 
 @cache
 def _load(script: Path) -> ModuleType:
-    """By its path, since a workflow that includes this one may have scripts of the same names."""
-    for name in sorted(map(str, dependencies(script))):
+    """Import a script by its path, since a host workflow may have scripts of the same names."""
+    # What it would import lazily is imported now, while no other job is importing.
+    for name in sorted(str(dependency) for dependency in dependencies(script)):
         if name.startswith("occamtree."):
-            importlib.import_module(name)  # now, while no other job is importing
+            importlib.import_module(name)
     spec = util.spec_from_file_location(f"occamtree_{script.stem}", script)
     assert spec and spec.loader
-    spec.loader.exec_module(module := util.module_from_spec(spec))
+    module = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
     return module
