@@ -9,8 +9,8 @@ include: "workflow/rules/complexity.smk"
 include: "workflow/rules/results.smk"
 
 
+# The default by being this file's first rule. `default_target` would displace a host workflow's.
 rule all:
-    default_target: True
     input:
         rules.report.output,
         rules.aggregate.output,

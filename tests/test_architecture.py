@@ -40,6 +40,6 @@ def test_imports_point_one_way():
 
 
 def test_reading_a_config_loads_no_numerical_library():
-    script = "import sys, occamtree.study.plan, occamtree.cli.run; print(*sys.modules)"
+    script = "import sys, occamtree.study.outputs, occamtree.cli.run; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "pandas", "numba", "sklearn", "scipy"} & set(loaded)

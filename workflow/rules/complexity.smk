@@ -1,8 +1,3 @@
-ROWS_JOB = "{dataset}/{model}/{rows}/{chunk}"
-TEXTS = f"{RESULTS}/texts/{ROWS_JOB}.texts"
-BLOCKS = f"{RESULTS}/blocks/{ROWS_JOB}"
-
-
 rule serialize:
     """Write each split's blocks as text."""
     input:
@@ -13,6 +8,8 @@ rule serialize:
         texts=TEXTS,
     log:
         f"{LOGS}/serialize/{ROWS_JOB}.log",
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=lambda w: code("serialize", plan.encoding(w.dataset)),
         encoding=lambda w: plan.encoding(w.dataset),
@@ -38,9 +35,11 @@ rule compress:
         f"{LOGS}/compress/{ROWS_JOB}.log",
     benchmark:
         f"{TIMINGS}/compress/{ROWS_JOB}.tsv"
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=code("compress", plan.config["compressor"]),
-        settings=lambda w: plan.compressing(w.dataset, w.rows),
+        settings=lambda w: stage_settings.for_compress(plan, w.dataset, w.rows),
     group:
         "chunk"
     resources:
@@ -61,6 +60,8 @@ rule forest:
         f"{LOGS}/forest/{{dataset}}/{{chunk}}.log",
     benchmark:
         f"{TIMINGS}/forest/{{dataset}}/{{chunk}}.tsv"
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=code("forest"),
     group:
@@ -84,9 +85,11 @@ rule predict:
         f"{LOGS}/predict/{{dataset}}/{{chunk}}.log",
     benchmark:
         f"{TIMINGS}/predict/{{dataset}}/{{chunk}}.tsv"
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=lambda w: code("predict", plan.config["compressor"], plan.encoding(w.dataset)),
-        settings=lambda w: plan.predicting(w.dataset),
+        settings=lambda w: stage_settings.for_predict(plan, w.dataset),
     group:
         "chunk"
     resources:

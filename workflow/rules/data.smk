@@ -7,13 +7,13 @@ rule download:
     localrule: True
     run:
         with scripts.stage("download", log) as download:
-            download.run(output[0], **plan.sources(wildcards.download))
+            download.run(output[0], **sources_of(wildcards))
 
 
 rule clean:
     """Type the columns, and drop the rows and columns that the study leaves out."""
     input:
-        download=lambda w: expand("results/downloads/{file}", file=plan.downloads(w.dataset)),
+        download=download_of,
         start=rules.start_afresh.output,
     output:
         table=f"{RESULTS}/data/{{dataset}}/table.npz",
@@ -23,9 +23,11 @@ rule clean:
         f"{LOGS}/clean/{{dataset}}.log",
     benchmark:
         f"{TIMINGS}/clean/{{dataset}}.tsv"
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=code("clean"),
-        settings=lambda w: plan.cleaning(w.dataset),
+        settings=lambda w: stage_settings.for_clean(plan, w.dataset),
     resources:
         mem_mb=memory_to_read,
     run:
@@ -41,9 +43,11 @@ rule split:
         splits=f"{RESULTS}/splits/{{dataset}}/{{chunk}}.npz",
     log:
         f"{LOGS}/split/{{dataset}}/{{chunk}}.log",
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=code("split"),
-        resampling=lambda w: plan.resampling(w.dataset),
+        resampling=lambda w: stage_settings.for_split(plan, w.dataset),
     group:
         "chunk"
     resources:

@@ -10,9 +10,11 @@ rule evaluate:
         scores=f"{RESULTS}/evaluations/{JOB}.json",
     log:
         f"{LOGS}/evaluate/{JOB}.log",
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=lambda w: code("evaluate", *plan.all_measures(w.dataset)),
-        settings=lambda w: {"measures": plan.all_measures(w.dataset), "pool": plan.config["pool"]},
+        settings=lambda w: stage_settings.for_evaluate(plan, w.dataset),
     group:
         "chunk"
     resources:
@@ -27,15 +29,17 @@ rule aggregate:
     input:
         intermediates,
         evaluations=[rules.evaluate.output.scores.format(**job) for job in plan.jobs()],
-        predictions=expand(rules.predict.output, dataset=plan.predicted(), chunk=plan.chunks),
+        predictions=expand(
+            rules.predict.output, dataset=plan.predicted_datasets(), chunk=plan.chunks
+        ),
     output:
-        **{name: report(f"{RESULTS}/{name}.csv", category="Tables") for name in plan.tables()},
+        **table_outputs(),
     log:
         f"{LOGS}/aggregate.log",
     params:
         # All that any stage depends on, so that a change reruns this even if a failure hides it.
         code=[code(stage, *plan.plugins()) for stage in plan.stages()],
-        settings=plan.settings(),
+        settings=outputs.decisive_settings(plan),
         questions=plan.questions(),
     localrule: True
     run:
@@ -47,16 +51,16 @@ rule report:
     """Write the answer and its evidence for people."""
     input:
         tables=list(rules.aggregate.output),
-        about=expand(rules.clean.output.about, dataset=list(map(base_name, plan.datasets))),
-        table=table_of(plan.example()),
-        trees=TREES.format(chunk=plan.chunks[0], **plan.example()),
+        about=expand(rules.clean.output.about, dataset=[base_name(name) for name in plan.datasets]),
+        table=table_of(outputs.example_tree(plan)),
+        trees=TREES.format(chunk=plan.chunks[0], **outputs.example_tree(plan)),
     output:
-        [report_output(name) for name in plan.report_files()],
+        report_outputs(),
     log:
         f"{LOGS}/report.log",
     params:
         code=code("report"),
-        context=plan.report_context(),
+        context=outputs.report_context(plan),
     localrule: True
     run:
         with scripts.stage("report", log) as stage:

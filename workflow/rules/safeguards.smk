@@ -1,24 +1,27 @@
-import gc
+"""Keep runs apart and results current, and tune the process if it is ours alone."""
+
 from tempfile import NamedTemporaryFile
 
-from occamtree.study.safeguards import Records, exit_promptly, isolate_matplotlib, lock
+from occamtree.study import process
+from occamtree.study.safeguards import Records, lock
 
-if workflow.is_main_process:
-    try:
-        lock(Path())
-    except OSError as error:
-        sys.exit(f"occamtree: cannot use this folder: {error}")
+# All of this would change how a host workflow behaves. Its own `onstart` would even be replaced.
+if IS_MAIN_WORKFLOW:
+    if workflow.is_main_process:
+        try:
+            lock(Path())
+        except OSError as error:
+            sys.exit(f"occamtree: cannot use this folder: {error}")
 
-if Path(workflow.basedir) == ROOT:  # a workflow that has this one as a module keeps its settings
-    isolate_matplotlib()
+    process.isolate_matplotlib()
+    process.collect_garbage_rarely()
+    process.cancel_scheduler_timers_at_exit()
 
-gc.set_threshold(50_000)  # by default, the libraries' objects are searched again and again
-exit_promptly()
-now = NamedTemporaryFile()
+    onstart:
+        records.renew(keeps_records=workflow.execution_settings.keep_metadata)
 
 
-onstart:
-    records.renew(kept=workflow.execution_settings.keep_metadata)
+brand_new_file = NamedTemporaryFile()
 
 
 rule start_afresh:
@@ -32,8 +35,11 @@ rule start_afresh:
     localrule: True
     run:
         records.start_afresh()
-        records.renew(kept=workflow.execution_settings.keep_metadata)
+        records.renew(keeps_records=workflow.execution_settings.keep_metadata)
 
 
-# From the rule, so that a module's prefix is heeded.
-records = Records(rules.start_afresh.output[0], Path(rules.start_afresh.log[0]).parents[1])
+# The paths come from the rule, so that a module's prefix is heeded.
+records = Records(
+    start_file=rules.start_afresh.output[0],
+    results=Path(rules.start_afresh.log[0]).parents[1],
+)

@@ -10,7 +10,7 @@ rule train:
     benchmark:
         f"{TIMINGS}/train/{JOB}.tsv"
     wildcard_constraints:
-        model=plan.model_pattern(grafted=False),
+        **wildcards_for_models(grafted=False),
     params:
         code=lambda w: code("train", plan.estimator(w.model)),
         learner=lambda w: plan.learners[w.model],
@@ -37,7 +37,7 @@ rule graft:
     benchmark:
         f"{TIMINGS}/graft/{JOB}.tsv"
     wildcard_constraints:
-        model=plan.model_pattern(grafted=True),
+        **wildcards_for_models(grafted=True),
     params:
         code=code("graft"),
         learner=lambda w: plan.whole_learner(w.model),
@@ -61,6 +61,8 @@ rule validate:
         f"{LOGS}/validate/{JOB}.log",
     benchmark:
         f"{TIMINGS}/validate/{JOB}.tsv"
+    wildcard_constraints:
+        **WILDCARDS,
     params:
         code=lambda w: code("validate", plan.estimator(w.model)),
         learner=lambda w: plan.whole_learner(w.model),

@@ -1,4 +1,9 @@
-"""A config's learners: swept, checked, and with grafting as a step of its own."""
+"""A config's learners: swept, checked, and with grafting as a step of its own.
+
+A planned learner takes one of two forms. The rule `train` makes those with an `estimator` and its
+parameters. The rule `graft` makes those with `extends` and `graft`, from the trees of the learner
+that they extend, so that several kinds of graft can share one tree.
+"""
 
 from occamtree import plugins
 from occamtree.errors import InputError
@@ -6,49 +11,72 @@ from occamtree.learners import LEARNERS, learner_for
 from occamtree.study.config import Config
 from occamtree.study.sweeps import base_name, settings_of, variant_name, variants
 
+_NEVER_SWEPT = {"estimator", "extends", "costs"}  # a list of costs is a matrix
+_SHORTHANDS = {"sklearn": "sklearn.tree:DecisionTreeClassifier"}
+_BEFORE_GRAFTING = "+base"  # ends the name of a learner that only exists to be grafted
 
-def planned_learners(given: dict[str, Config]) -> dict[str, Config]:
-    """By variant. One that has `graft` extends one that does not."""
-    learners: dict[str, Config] = {}
-    for name, learner in sorted(given.items(), key=lambda each: "extends" in each[1]):
-        keys = learner.keys() - {"estimator", "extends", "costs"}  # a list of costs is a matrix
+
+def planned_learners(configured: dict[str, Config]) -> dict[str, Config]:
+    """Return the planned learner of each variant of the config's `learners`."""
+    planned: dict[str, Config] = {}
+    bases_first = sorted(configured, key=lambda name: "extends" in configured[name])
+    for name in bases_first:
+        sweepable = configured[name].keys() - _NEVER_SWEPT
         try:
-            for variant, each in variants(name, learner, keys).items():
-                learners |= _extending(variant, each, learners) or _standing(variant, each)
+            for variant, learner in variants(name, configured[name], sweepable).items():
+                if "extends" in learner:
+                    planned |= _plan_extension(variant, learner, planned)
+                else:
+                    planned |= _plan_estimator(variant, learner)
         except InputError as error:
-            raise InputError(f"learners: {name}: {str(error).removeprefix(f'{name}: ')}") from None
-    return learners
+            problem = str(error).removeprefix(f"{name}: ")
+            raise InputError(f"learners: {name}: {problem}") from None
+    return planned
 
 
-def variants_of(model: str, learners: dict[str, Config]) -> list[str]:
-    return [each for each in learners if base_name(each) == model and not each.endswith("+base")]
+def variants_of(model: str, planned: dict[str, Config]) -> list[str]:
+    """Return the names of the variants of one of the config's learners."""
+    return [
+        name for name in planned if base_name(name) == model and not name.endswith(_BEFORE_GRAFTING)
+    ]
 
 
-def _standing(name: str, learner: Config) -> dict[str, Config]:
+def _plan_estimator(name: str, learner: Config) -> dict[str, Config]:
+    """Plan a learner that names its estimator. If it grafts, it becomes two."""
     parameters = dict(learner)
-    if not (estimator := parameters.pop("estimator", None)):
+    estimator = parameters.pop("estimator", None)
+    if not estimator:
         raise InputError("give an estimator, or extends and graft")
-    if estimator == "sklearn":
-        return {name: learner | {"estimator": "sklearn.tree:DecisionTreeClassifier"}}
-    if not plugins.is_plugin(estimator):
-        learner_for(estimator, parameters)
-    if estimator in LEARNERS and (graft := parameters.pop("graft", None)):
-        base = {"estimator": estimator, **parameters}
-        return {f"{name}+base": base, name: {"extends": f"{name}+base", "graft": graft}}
-    return {name: learner}
+    if estimator in _SHORTHANDS:
+        return {name: learner | {"estimator": _SHORTHANDS[estimator]}}
+    if plugins.is_plugin(estimator):
+        return {name: learner}
+
+    learner_for(estimator, parameters)  # checks the parameters
+    graft = parameters.pop("graft", None)
+    if not graft:
+        return {name: learner}
+    base = name + _BEFORE_GRAFTING
+    return {
+        base: {"estimator": estimator, **parameters},
+        name: {"extends": base, "graft": graft},
+    }
 
 
-def _extending(name: str, learner: Config, learners: dict[str, Config]) -> dict[str, Config]:
-    """It is swept along with the learner that it extends."""
-    if "extends" not in learner:
-        return {}
-    bases = variants_of(learner["extends"], learners)
-    if {learners[each].get("estimator") for each in bases} != {"C45Classifier"}:
-        raise InputError("extends must name a C45Classifier that is not grafted")
+def _plan_extension(name: str, learner: Config, planned: dict[str, Config]) -> dict[str, Config]:
+    """Plan a learner that extends another: once for each variant of that other."""
+    bases = variants_of(learner["extends"], planned)
+    # Variants share their estimator, and one that is grafted already has none of its own.
+    estimators = [planned[base].get("estimator", "") for base in bases]
+    graftable = [kind for kind, record in LEARNERS.items() if "graft" in record.parameters()]
+    if not bases or any(estimator not in graftable for estimator in estimators):
+        raise InputError(f"extends must name a {' or '.join(graftable)} that is not grafted")
     if learner.keys() != {"extends", "graft"} or not learner["graft"]:
         raise InputError("extends goes with graft, and with no other key")
-    learner_for("C45Classifier", {"graft": learner["graft"]})
-    return {
-        variant_name(base_name(name), settings_of(each, name)): learner | {"extends": each}
-        for each in bases
-    }
+    learner_for(estimators[0], {"graft": learner["graft"]})  # checks the kind of graft
+
+    extensions = {}
+    for base in bases:
+        variant = variant_name(base_name(name), settings_of(base, name))
+        extensions[variant] = learner | {"extends": base}
+    return extensions

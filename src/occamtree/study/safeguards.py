@@ -1,10 +1,7 @@
-"""What Snakemake leaves open: overlapping runs, a slow exit, fonts, and unrecorded results."""
+"""What Snakemake leaves open: runs that overlap, and results that it has no record of."""
 
-import atexit
-import gc
 import os
 import sys
-import threading
 import uuid
 from pathlib import Path
 
@@ -19,6 +16,7 @@ def lock(folder: Path) -> None:
     if (folder / "results").is_file():
         raise OSError("results is a file, but must be a folder")
     (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
+    # It is never closed, since that would release the lock.
     descriptor = os.open(folder / ".snakemake/occamtree.lock", os.O_RDWR | os.O_CREAT, 0o666)
     try:
         os.lockf(descriptor, os.F_TLOCK, 0)
@@ -27,54 +25,39 @@ def lock(folder: Path) -> None:
         os.lockf(descriptor, os.F_LOCK, 0)
 
 
-def exit_promptly() -> None:
-    """Snakemake's limit on the rate of jobs leaves timers, for which Python would wait."""
-
-    def cancel() -> None:
-        threading.main_thread().join()
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
-
-    threading.Thread(target=cancel, daemon=True).start()
-    atexit.register(gc.freeze)  # nor need it collect the libraries' objects one last time
-
-
-def isolate_matplotlib() -> None:
-    """The report needs only matplotlib's own font and style.
-
-    Listing the system's fonts would take up to a second, and write to the home folder.
-    """
-    if "MPLCONFIGDIR" not in os.environ:
-        os.environ["MPLCONFIGDIR"] = str(Path(".snakemake/matplotlib").absolute())
-        os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
-
-
 class Records:
     """Whether Snakemake's record of each job's params is about the results that are there.
 
     It is not if either was lost, copied or restored, and Snakemake would then take old results
-    for current ones. So each run leaves the same random ID with both.
+    for current ones. So each run leaves the same random ID with both. When the IDs differ, a new
+    *generation* begins: its number is among every job's params, and the *start file* that holds it
+    is an input of the study's first jobs.
     """
 
-    def __init__(self, start: str, results: Path) -> None:
-        self.start = start  # among the records, and an input of the study's first jobs
-        self._ids = Path(start).with_suffix(".run"), results / ".run"
-        start, ours, theirs = map(_text, [Path(start), *self._ids])
-        self.match = bool(start and ours) and ours == theirs
-        self.generation = int(start or 0) + (not self.match)  # among every job's params
+    def __init__(self, start_file: str, results: Path) -> None:
+        """`start_file` lies among Snakemake's records, and `results` is the study's folder."""
+        self._start_file = Path(start_file)
+        self._id_files = (self._start_file.with_suffix(".run"), results / ".run")
+        last_generation = _text_or_nothing(self._start_file)
+        id_of_records, id_of_results = (_text_or_nothing(file) for file in self._id_files)
+
+        self.match = bool(last_generation and id_of_records) and id_of_records == id_of_results
+        self.generation = int(last_generation) if last_generation else 0
+        if not self.match:
+            self.generation += 1
 
     def start_afresh(self) -> None:
-        Path(self.start).write_text(str(self.generation))
+        """Begin the new generation, after which records and results belong together again."""
+        self._start_file.write_text(str(self.generation))
         self.match = True
 
-    def renew(self, kept: bool) -> None:
-        """Note a new run. `kept` says whether Snakemake will keep records of it."""
-        text = uuid.uuid4().hex if self.match and kept else ""
-        for path in self._ids:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text)
+    def renew(self, keeps_records: bool) -> None:
+        """Note a new run. One that Snakemake keeps no records of leaves an empty ID."""
+        run_id = uuid.uuid4().hex if self.match and keeps_records else ""
+        for file in self._id_files:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(run_id)
 
 
-def _text(path: Path) -> str:
-    return path.read_text() if path.is_file() else ""
+def _text_or_nothing(file: Path) -> str:
+    return file.read_text() if file.is_file() else ""
