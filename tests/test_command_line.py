@@ -136,7 +136,7 @@ def test_sizes_are_listed_scored_and_cut_to(occamtree):
     assert found["error"] in [each["error"] for each in found["sizes"]]
     assert "by size" in occamtree("evaluate loans.csv --model six.json --sizes").out
     occamtree("fit loans.csv --target repaid --learner cart -o cart.json")
-    assert "only an Occam tree" in occamtree("cut cart.json --max-leaves 2", status=1).err
+    assert "keeps no other sizes" in occamtree("cut cart.json --max-leaves 2", status=1).err
 
 
 def test_a_numeric_target_gets_a_regression_tree(occamtree):
