@@ -1,5 +1,7 @@
+import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from occamtree.fingerprint import dependencies
@@ -37,6 +39,28 @@ def test_imports_point_one_way():
         and LAYERS.get(package_of(other), 0) >= LAYERS.get(package_of(module), 0.5)
     ]
     assert not upward
+
+
+def module_name(path):
+    return ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__")
+
+
+def imports_of(path, modules):
+    """The modules that a file's import statements name, even inside a function."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in modules else node.module
+
+
+def test_no_modules_import_each_other_in_a_cycle():
+    paths = {module_name(path): path for path in SOURCE.glob("occamtree/**/*.py")}
+    imports = {module: set(imports_of(path, paths)) for module, path in paths.items()}
+    TopologicalSorter(imports).prepare()  # raises a CycleError that lists the modules
 
 
 def test_reading_a_config_loads_no_numerical_library():

@@ -6,8 +6,8 @@ A measure is computed in one of three ways:
 - one with a `compressor` is a K-complexity, the compressed size of the blocks of those rows;
 - one with neither is the output of its workflow `stage`.
 
-Reading a config needs this table and should be quick, so numerical code is imported only when a
-measure is computed.
+Reading a config needs this table and should be quick, so this module imports no numerical code.
+A `function` reaches that through the `Fit`.
 """
 
 from collections.abc import Callable
@@ -78,16 +78,10 @@ def _k_complexities_by_rewrite() -> dict[str, Measure]:
     }
 
 
-def _code_length(function_name: str, title: str) -> Measure:
-    """Return the measure that calls the named function of `code_lengths`."""
-
-    def bits(fit: Any) -> float:
-        from occamtree.complexity import code_lengths
-
-        return getattr(code_lengths, function_name)(fit)
-
+def _code_length(function: Callable[[Any], float], title: str) -> Measure:
+    """Return a measure that counts the bits of a classification tree and its training labels."""
     return Measure(
-        function=bits, title=title, sees=TRAINING_ROWS, tasks=("classification",), unit="bits"
+        function=function, title=title, sees=TRAINING_ROWS, tasks=("classification",), unit="bits"
     )
 
 
@@ -120,9 +114,11 @@ MEASURES = {
     "leaves": Measure(
         function=lambda fit: fit.model.get_n_leaves(), title="number of leaves", unit="leaves"
     ),
-    "mdl": _code_length("mdl", title="MDL (Quinlan and Rivest)"),
-    "mml": _code_length("mml", title="MML (Wallace and Patrick)"),
-    "partition_code": _code_length("partition_code", title="penalised partition score"),
+    "mdl": _code_length(lambda fit: fit.mdl(), title="MDL (Quinlan and Rivest)"),
+    "mml": _code_length(lambda fit: fit.mml(), title="MML (Wallace and Patrick)"),
+    "partition_code": _code_length(
+        lambda fit: fit.partition_code(), title="penalised partition score"
+    ),
     "cv_error": Measure(
         function=None, title="cross-validated error", sees=TRAINING_ROWS, stage="validate"
     ),
