@@ -51,7 +51,9 @@ def test_the_papers_encoding_rounds_to_single_precision():
     st.lists(st.floats(allow_nan=False, allow_infinity=False) | st.floats(-1e11, 1e11), min_size=1)
 )
 def test_exact_numbers_are_the_shortest_that_read_back(values):
-    text = Lines([(Attribute("a"), np.array(values))], "exact").text([np.arange(len(values))])
+    text = Lines([(Attribute("a"), np.array(values))], exact_numbers=True).text(
+        [np.arange(len(values))]
+    )
     assert text.decode().split() == [repr(value + 0.0).removesuffix(".0") for value in values]
 
 

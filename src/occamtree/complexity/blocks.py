@@ -1,23 +1,32 @@
-"""The blocks that a tree forms: the sets of rows that reach one leaf."""
+"""The blocks that a tree forms. A *block* is the set of rows that reach one leaf."""
+
+from itertools import pairwise
 
 import numpy as np
 
 
 def block_numbers(leaves: np.ndarray) -> np.ndarray:
-    """Number the blocks by their first rows, so that equal partitions get equal numbers."""
-    _, first_rows, inverse = np.unique(leaves, return_index=True, return_inverse=True)
-    return first_rows.argsort().argsort()[inverse]
+    """Return each row's block, given its leaf.
+
+    Blocks are numbered in the order of their first rows, so that two trees that divide the rows
+    alike give the same numbers.
+    """
+    _, first_rows, leaf_of_row = np.unique(leaves, return_index=True, return_inverse=True)
+    block_of_leaf = first_rows.argsort().argsort()  # the rank of each leaf's first row
+    return block_of_leaf[leaf_of_row]
 
 
 def blocks_of(leaves: np.ndarray) -> list[np.ndarray]:
-    """The positions in each block, in file order."""
-    numbers = block_numbers(leaves)
-    order, ends = numbers.argsort(kind="stable"), np.bincount(numbers).cumsum().tolist()
-    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    """Return the positions of each block's rows, in ascending order."""
+    blocks = block_numbers(leaves)
+    rows_by_block = blocks.argsort(kind="stable")
+    ends = np.bincount(blocks).cumsum().tolist()
+    return [rows_by_block[start:end] for start, end in pairwise([0, *ends])]
 
 
 def class_counts(leaves: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
-    """How many rows of each class each block has."""
-    numbers = block_numbers(leaves)
-    counts = np.bincount(numbers * n_classes + y, minlength=(numbers.max() + 1) * n_classes)
-    return counts.reshape(-1, n_classes)
+    """Return the number of rows by block and class."""
+    blocks = block_numbers(leaves)
+    n_blocks = blocks.max() + 1
+    counts = np.bincount(blocks * n_classes + y, minlength=n_blocks * n_classes)
+    return counts.reshape(n_blocks, n_classes)

@@ -1,4 +1,8 @@
-"""The ways to write blocks of rows as text. The config reads this table, so it imports lazily."""
+"""The table of encodings: the ways to write blocks of rows as text.
+
+Reading a config needs this table and should be quick, so numerical code is imported only when an
+encoder is made.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,42 +18,45 @@ class Encoder(Protocol):
     """An encoding of one table's rows."""
 
     def text(self, blocks: list[Any]) -> bytes:
-        """The text of the blocks, each of which is an array of row numbers."""
+        """Return the text of the blocks, each of which is an array of row numbers."""
 
     def row_texts(self) -> list[bytes]:
-        """The text of each row, as a block by itself."""
+        """Return the text of each row, as a block by itself."""
 
 
-class Frames:
-    """An encoder from a function that takes each block as a DataFrame."""
+class PluginEncoder:
+    """An encoder from a user's function, which takes a list with a DataFrame for each block."""
 
     def __init__(self, function: Callable[[list[Any]], bytes], columns: Columns) -> None:
         from occamtree.data.encode import decode
 
-        self._function, self._frame = function, decode(columns)
+        self._function = function
+        self._frame = decode(columns)
 
     def text(self, blocks: list[Any]) -> bytes:
-        return self._function([self._frame.take(rows) for rows in blocks])
+        frames = [self._frame.take(rows) for rows in blocks]
+        return self._function(frames)
 
     def row_texts(self) -> list[bytes]:
-        return [self.text([[row]]) for row in range(len(self._frame))]
+        return [self.text(blocks=[[row]]) for row in range(len(self._frame))]
 
 
-def _lines(numbers: str, columns: Columns) -> Encoder:
+def _lines(columns: Columns, exact_numbers: bool) -> Encoder:
     from occamtree.complexity.lines import Lines
 
-    return Lines(columns, numbers)
+    return Lines(columns, exact_numbers)
 
 
 ENCODINGS: dict[str, Callable[[Columns], Encoder]] = {
-    "exact": partial(_lines, "exact"),
-    "c45": partial(_lines, "c45"),
+    "exact": partial(_lines, exact_numbers=True),
+    "c45": partial(_lines, exact_numbers=False),
 }
 
 
 def encoding_named(name: str) -> Callable[[Columns], Encoder]:
+    """Return an encoding of the table, or the user's own for a name like `module:function`."""
     if plugins.is_plugin(name):
-        return partial(Frames, plugins.function(name, bytes, "bytes"))
+        return partial(PluginEncoder, plugins.function(name, bytes, "bytes"))
     if not isinstance(name, str) or name not in ENCODINGS:
         raise unknown("encoding", name, ENCODINGS)
     return ENCODINGS[name]

@@ -3,18 +3,22 @@
 import numpy as np
 
 from occamtree.complexity.blocks import block_numbers, blocks_of
-from occamtree.complexity.compressors import TABLE, compressor_named
+from occamtree.complexity.compressors import compressor_named
 from occamtree.complexity.encodings import encoding_named
 from occamtree.complexity.table_code import Columns, TableCode
 
 
 def text_of(columns: Columns, leaves: np.ndarray, encoding: str) -> bytes:
-    return encoding_named(encoding)(columns).text(blocks_of(leaves))
+    """Write the rows as text, block by block. `leaves` has each row's leaf."""
+    encoder = encoding_named(encoding)(columns)
+    return encoder.text(blocks_of(leaves))
 
 
 def size_of(
     columns: Columns, leaves: np.ndarray, compressor: str, encoding: str = "exact"
 ) -> float:
-    if compressor == TABLE:
+    """Return the compressed size in bytes of the blocks. `leaves` has each row's leaf."""
+    method = compressor_named(compressor)
+    if method.reads_cells:
         return TableCode(columns, block_numbers(leaves)).size()
-    return compressor_named(compressor).k_complexity(text_of(columns, leaves, encoding))
+    return method.k_complexity(text_of(columns, leaves, encoding))

@@ -1,20 +1,44 @@
-"""Other ways to write the same blocks, to see how much of K comes from the writing."""
+"""Other ways to write the same blocks, to see how much of K comes from the writing.
+
+Each takes the text of a built-in encoding: a line for each row, and an empty line between blocks.
+"""
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 from zlib import crc32
 
 
-def _each_block(order: Callable[[list[bytes]], list[bytes]]) -> Callable[[bytes], bytes]:
-    def rewrite(text: bytes) -> bytes:
-        blocks = (block.split(b"\n") for block in text.removesuffix(b"\n").split(b"\n\n"))
-        return b"\n\n".join(b"\n".join(order(rows)) for rows in blocks) + b"\n"
-
-    return rewrite
+class Rewrite(NamedTuple):
+    description: str  # completes the title "K with ..."
+    function: Callable[[bytes], bytes]
 
 
-REWRITES: dict[str, tuple[str, Callable[[bytes], bytes]]] = {
-    "undelimited": ("no line between blocks", lambda text: text.replace(b"\n\n", b"\n")),
-    "reversed": ("each block's rows reversed", _each_block(lambda rows: rows[::-1])),
-    "sorted": ("each block's rows sorted", _each_block(sorted)),
-    "shuffled": ("each block's rows shuffled", _each_block(lambda rows: sorted(rows, key=crc32))),
+def _without_empty_lines(text: bytes) -> bytes:
+    return text.replace(b"\n\n", b"\n")
+
+
+def _reorder_rows(text: bytes, order: Callable[[list[bytes]], list[bytes]]) -> bytes:
+    """Return the text with the lines of each block as `order` returns them."""
+    blocks = []
+    for block in text.removesuffix(b"\n").split(b"\n\n"):
+        lines = order(block.split(b"\n"))
+        blocks.append(b"\n".join(lines))
+    return b"\n\n".join(blocks) + b"\n"
+
+
+def _reversed(lines: list[bytes]) -> list[bytes]:
+    return lines[::-1]
+
+
+def _shuffled(lines: list[bytes]) -> list[bytes]:
+    """Sort the lines by a hash, which needs no seed."""
+    return sorted(lines, key=crc32)
+
+
+REWRITES = {
+    "undelimited": Rewrite("no line between blocks", _without_empty_lines),
+    "reversed": Rewrite("each block's rows reversed", partial(_reorder_rows, order=_reversed)),
+    "sorted": Rewrite("each block's rows sorted", partial(_reorder_rows, order=sorted)),
+    "shuffled": Rewrite("each block's rows shuffled", partial(_reorder_rows, order=_shuffled)),
 }
