@@ -17,7 +17,7 @@ _HOMES = {
     "k_conditional": "estimators.conditional",
     "load": "estimators.trees",
     "read_table": "data.read",
-    "select_tree": "estimators.measures",
+    "select_tree": "estimators.selection",
 }
 __all__ = list(_HOMES)
 

@@ -1,4 +1,8 @@
-"""What the tree estimators share."""
+"""What the estimators share.
+
+A tree estimator inherits its parameters from its `Learner`. Fitting gives it a `Model`, which does
+the work of every other method.
+"""
 
 from dataclasses import is_dataclass, replace
 from typing import Any, Self
@@ -9,6 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
+from occamtree.data.table import Schema
 from occamtree.estimators.inputs import FitData, training_data
 from occamtree.export import export
 from occamtree.export.explain import explain
@@ -22,18 +27,21 @@ from occamtree.trees.importance import importances
 
 
 class TableEstimator(BaseEstimator):
-    """Takes text, categories and missing values as they are."""
+    """An estimator that takes text, categories and missing values as they are."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
         return tags
 
-    def _describe_input(self, attribute_names: list[str], named: bool) -> None:
-        self.n_features_in_ = len(attribute_names)
+    def _record_columns(self, schema: Schema, named: bool) -> None:
+        """Set the attributes in which scikit-learn looks for the training columns."""
+        self.n_features_in_ = len(schema.attributes)
         if named:
-            self.feature_names_in_ = np.array(attribute_names, object)
-        elif hasattr(self, "feature_names_in_"):
+            names = [attribute.name for attribute in schema.attributes]
+            self.feature_names_in_ = np.array(names, object)
+        elif hasattr(self, "feature_names_in_"):  # from an earlier fit
             del self.feature_names_in_
 
     def _require_fit(self) -> None:
@@ -42,16 +50,18 @@ class TableEstimator(BaseEstimator):
 
 
 class TreeEstimator(TableEstimator, Learner):
+    """A learner with scikit-learn's interface, and the exports of the model that it fits."""
+
     def __init_subclass__(cls) -> None:
         """Add the learner's parameters to the docstring, for `help`."""
         super().__init_subclass__()
         if not is_dataclass(cls):  # a base class, which has no learner yet
             return
-        lines = [
-            f"    {name} : {each.allowed}, default={each.default!r}\n        {each.help}\n"
-            for name, each in cls.parameters().items()
-        ]
-        cls.__doc__ = f"{cls.__doc__}\n\n    Parameters\n    ----------\n{''.join(lines)}"
+        docstring = f"{cls.__doc__}\n\n    Parameters\n    ----------\n"
+        for name, parameter in cls.parameters().items():
+            docstring += f"    {name} : {parameter.allowed}, default={parameter.default!r}\n"
+            docstring += f"        {parameter.help}\n"
+        cls.__doc__ = docstring
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the tree.
@@ -63,16 +73,17 @@ class TreeEstimator(TableEstimator, Learner):
         sample_weight : counts of rows, or relative weights; see `weight_type`.
         groups : a label for each row. Rows that share one stay together in the inner folds.
         """
-        data = self._training_data(X, y, sample_weight, groups)
-        model = fit_model(self.estimator_name, self._own_parameters(), data.table, data.weights)
-        return self._adopt(replace(model, labels=data.classes, named=data.named))
+        data = self._training_data(X, y, sample_weight=sample_weight, groups=groups)
+        model = fit_model(self.estimator_name, self.settings(), data.table, data.weights)
+        model = replace(model, labels=data.classes, named=data.named)
+        return self._adopt(model)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's class or number. Columns are matched by name, if they have names."""
+        """Return each row's class or number. Columns are matched by name, if they have names."""
         return self._model.predict(X)
 
     def apply(self, X: Any) -> np.ndarray:
-        """Each row's leaf. A row that C4.5 would share out takes the heaviest branch."""
+        """Return each row's leaf. A row that C4.5 would share out takes the heaviest branch."""
         return self._model.apply(X)
 
     def get_n_nodes(self) -> int:
@@ -87,30 +98,35 @@ class TreeEstimator(TableEstimator, Learner):
     @property
     def feature_importances_(self) -> np.ndarray:
         """Each column's share of the impurity that the tree removes."""
-        usual = "entropy" if self.task == "classification" else "squared_error"
-        criterion = self._model.parameters.get("criterion", usual)
+        default_criterion = "entropy" if self.task == "classification" else "squared_error"
+        criterion = self._model.parameters.get("criterion", default_criterion)
         return importances(self._model.tree, criterion, self.n_features_in_)
 
     def export(self, format: str, **options: Any) -> Any:
-        """The tree as "text", "rules", "dot", "svg", "html", "sql" or "python", or as the bytes of
-        a "png" or "pdf". The options are those of the methods below.
+        """Return the tree in a format that is chosen by name.
+
+        Parameters
+        ----------
+        format : "text", "rules", "dot", "svg", "html", "sql" or "python", which give text; or
+            "png" or "pdf", which give bytes.
+        options : those of the format's own method, such as `max_nodes` of `export_svg`.
         """
         return export(self._model, format, **options)
 
     def export_text(self) -> str:
-        """The tree in C4.5's style. A leaf shows (training weight/misclassified weight)."""
+        """Return the tree in C4.5's style. A leaf shows (training weight/misclassified weight)."""
         return export(self._model, "text")
 
     def export_rules(self) -> str:
-        """An if-then rule for each leaf, with the tests on one column merged."""
+        """Return an if-then rule for each leaf, with the tests on one column merged."""
         return export(self._model, "rules")
 
     def export_dot(self) -> str:
-        """The tree for Graphviz."""
+        """Return the tree for Graphviz."""
         return export(self._model, "dot")
 
     def export_svg(self, max_nodes: int | None = 200) -> str:
-        """A picture of the tree.
+        """Return a picture of the tree.
 
         Parameters
         ----------
@@ -119,11 +135,11 @@ class TreeEstimator(TableEstimator, Learner):
         return export(self._model, "svg", max_nodes=max_nodes)
 
     def export_html(self) -> str:
-        """The whole tree as a self-contained page, in which branches fold and unfold."""
+        """Return the whole tree as a self-contained page, in which branches fold and unfold."""
         return export(self._model, "html")
 
     def export_sql(self, table: str = "data") -> str:
-        """One SELECT that gives every column of a table, and a column `prediction`.
+        """Return one SELECT that gives every column of a table, and a column `prediction`.
 
         Parameters
         ----------
@@ -132,11 +148,11 @@ class TreeEstimator(TableEstimator, Learner):
         return export(self._model, "sql", table=table)
 
     def export_python(self) -> str:
-        """Source that defines `predict(row: dict)`, and imports only the standard library."""
+        """Return source that defines `predict(row: dict)` and needs only the standard library."""
         return export(self._model, "python")
 
     def for_shap(self, X: Any) -> tuple[dict[str, Any], pd.DataFrame]:
-        """A binary tree and some rows, for `shap.TreeExplainer(tree).shap_values(rows)`.
+        """Return a binary tree and some rows, for `shap.TreeExplainer(tree).shap_values(rows)`.
 
         Parameters
         ----------
@@ -145,10 +161,15 @@ class TreeEstimator(TableEstimator, Learner):
         return for_shap(self._model, X)
 
     def explain(self, row: Any) -> str:
-        """The path of one row: a Series, a dict, a sequence, or a table with one row."""
-        if hasattr(row, "keys") and np.ndim(row) < 2:
-            row = pd.DataFrame([dict(row)])
-        return explain(self._model, [row] if np.ndim(row) == 1 else row)
+        """Describe the path of one row: a Series, a dict, a sequence, or a table with one row."""
+        is_mapping = hasattr(row, "keys") and np.ndim(row) < 2  # a DataFrame has keys too
+        if is_mapping:
+            table = pd.DataFrame([dict(row)])
+        elif np.ndim(row) == 1:
+            table = [row]
+        else:
+            table = row
+        return explain(self._model, table)
 
     def plot(self, ax: Any = None, max_nodes: int | None = 200) -> Any:
         """Draw the tree with matplotlib, and return the axes.
@@ -158,13 +179,14 @@ class TreeEstimator(TableEstimator, Learner):
         ax : axes that the picture shrinks to fit; by default a new figure of the right size.
         max_nodes : as in `export_svg`.
         """
-        from matplotlib import pyplot
+        from matplotlib import pyplot  # slow to import, and needed only here
 
         from occamtree.export.drawing import Drawing
 
         drawing = Drawing(self._model, max_nodes)
         if ax is None:
-            return drawing.figure(pyplot.figure).axes[0]
+            figure = drawing.figure(pyplot.figure)
+            return figure.axes[0]
         drawing.draw(ax)
         return ax
 
@@ -173,31 +195,35 @@ class TreeEstimator(TableEstimator, Learner):
         save_model(self._model, path)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Show a fitted tree in a notebook as its picture."""
         if "model_" not in vars(self):
             return super()._repr_mimebundle_(**options)
         picture = self.export_svg()
         return {"text/plain": repr(self), "text/html": picture, "image/svg+xml": picture}
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> FitData:
-        return training_data(X, y, self.task == "classification", sample_weight, groups)
-
-    def _own_parameters(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.parameters()}
+        classify = self.task == "classification"
+        return training_data(X, y, classify, sample_weight=sample_weight, groups=groups)
 
     def _adopt(self, model: Model) -> Self:
+        """Become the fitted estimator of a model that was learned, loaded or cut."""
         self.model_ = model
-        self._describe_input([attribute.name for attribute in model.schema.attributes], model.named)
+        self._record_columns(model.schema, model.named)
         if model.schema.target.discrete:
             self.classes_ = model.classes
         return self
 
     @property
     def _model(self) -> Model:
+        """The fitted model. Before `fit`, asking for it is a NotFittedError."""
         self._require_fit()
         return self.model_
 
 
 class TreeClassifier(ClassifierMixin, TreeEstimator):
+    """A tree estimator that predicts classes."""
+
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each row's probabilities, in the order of `classes_`."""
-        return self._model.expected(self._model.encode(X))
+        """Return each row's probabilities, in the order of `classes_`."""
+        cells = self._model.encode(X)
+        return self._model.expected(cells)

@@ -1,4 +1,8 @@
-"""Conditional K-complexity of any fitted model with `predict`."""
+"""Conditional K-complexity of any fitted model with `predict`.
+
+`complexity.conditional` has the method. This module brings a user's rows and a model's
+predictions into the form that its code reads.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,11 +17,11 @@ from occamtree.data.features import as_matrix_or_frame, by_name, has_names, matr
 from occamtree.data.levels import level_positions
 from occamtree.data.table import Attribute, Table
 from occamtree.errors import InputError, listed
-from occamtree.estimators.inputs import training_data
+from occamtree.estimators.inputs import fitted_columns, training_data
 
 
 def k_conditional(model: Any, X_train: Any, y_train: Any, X_new: Any = None) -> float:
-    """The bits that it takes to write down a model's predictions, given the training data.
+    """Return the bits that it takes to write down a model's predictions, given the training data.
 
     Parameters
     ----------
@@ -28,69 +32,95 @@ def k_conditional(model: Any, X_train: Any, y_train: Any, X_new: Any = None) -> 
     return conditional_bits([model], X_train, y_train, X_new)[0]
 
 
-def conditional_bits(models: Sequence[Any], X: Any, y: Any, new: Any) -> list[float]:
-    """Each model's `k_conditional`, from one code."""
-    if len(tasks := {_classifies(model, y) for model in models}) > 1:
+def conditional_bits(models: Sequence[Any], X_train: Any, y_train: Any, X_new: Any) -> list[float]:
+    """Return each model's `k_conditional`, all under one code so that they can be compared."""
+    classifies = [_classifies(model, y_train) for model in models]
+    if any(classifies) and not all(classifies):
         raise InputError("the candidates mix classifiers with regressors")
-    X = as_matrix_or_frame(X)
-    if has_names(X) and all(hasattr(model, "feature_names_in_") for model in models):
-        used = {name for model in models for name in model.feature_names_in_}
-        X = by_name(X, sorted(used, key=lambda name: [*X, name].index(name)))
-    table, _, _, named = training_data(X, y, tasks.pop())
-    if made_up := new is None:
-        new = _like(X, table, stand_ins(table))
-    code = Code.of(table, matrix_for(table.schema, named, new, "the code", to_route=False))
+    X_train = _columns_in_use(models, as_matrix_or_frame(X_train))
+    data = training_data(X_train, y_train, classify=all(classifies))
+    schema = data.table.schema
+
+    uses_probes = X_new is None
+    if uses_probes:
+        X_new = _probes_like(X_train, data.table)
+    new_cells = matrix_for(schema, data.named, X_new, owner="the code", to_route=False)
+    code = Code.of(data.table, new_cells)
+
     try:
-        predictions = [model.predict(own_columns(model, new)) for model in models]
+        predictions_by_model = [model.predict(fitted_columns(model, X_new)) for model in models]
     except ValueError as error:
-        if made_up:
+        if uses_probes:
             error.add_note("These were made-up rows near the training rows; pass unlabelled ones.")
         raise
-    return [code.bits(_outputs(each, table.schema.target)) for each in predictions]
-
-
-def own_columns(model: Any, X: Any) -> Any:
-    """Those that the model was fitted on, in its order, if both have names."""
-    rows = as_matrix_or_frame(X)
-    named = has_names(rows) and hasattr(model, "feature_names_in_")
-    return by_name(rows, list(model.feature_names_in_)) if named else rows
+    return [
+        code.bits(_encode_predictions(predictions, schema.target))
+        for predictions in predictions_by_model
+    ]
 
 
 def _classifies(model: Any, y: Any) -> bool:
+    """Tell whether a model predicts classes. If it does not say, its targets decide."""
     if not hasattr(model, "predict"):
         raise InputError(
             f"the model must have a predict method, which {type(model).__name__} lacks"
         )
     if hasattr(model, "classes_"):
         return True
-    is_known_regressor = isinstance(model, BaseEstimator) and is_regressor(model)
-    return not is_known_regressor and type_of_target(y) != "continuous"
+    if isinstance(model, BaseEstimator) and is_regressor(model):
+        return False
+    return type_of_target(y) != "continuous"
 
 
-def _like(X: Any, table: Table, cells: np.ndarray) -> Any:
-    """Probes with the labels and types of the user's columns, which the model expects."""
+def _columns_in_use(models: Sequence[Any], X: Any) -> np.ndarray | pd.DataFrame:
+    """Drop the columns that no model was fitted on, if names tell which those are.
+
+    Such a column might be the target itself, which the code must not see.
+    """
+    models_have_names = all(hasattr(model, "feature_names_in_") for model in models)
+    if not (has_names(X) and models_have_names):
+        return X
+    in_use = {name for model in models for name in model.feature_names_in_}
+    present = [name for name in X.columns.unique() if name in in_use]
+    absent = in_use.difference(present)  # `by_name` reports these
+    return by_name(X, [*present, *absent])
+
+
+def _probes_like(X: Any, training: Table) -> np.ndarray | pd.DataFrame:
+    """Return probes with the labels and types of the columns of `X`, which a model expects."""
+    cells = stand_ins(training)
     if isinstance(X, np.ndarray):
         return cells.astype(X.dtype)
+
     columns = {}
-    for at, (_, column) in enumerate(X.items()):
-        if table.schema.attributes[at].kind == "number" and column.dtype.kind in "iuf":
-            columns[at] = pd.Series(cells[:, at]).astype(column.dtype)
-        else:  # as written in the training row that has this cell, or the next larger
-            values, rows = np.unique(table.X[:, at], return_index=True)
-            columns[at] = column.iloc[rows[values.searchsorted(cells[:, at])]].reset_index(
-                drop=True
-            )
+    for position, attribute in enumerate(training.schema.attributes):
+        column = X.iloc[:, position]
+        if attribute.kind == "number" and column.dtype.kind in "iuf":
+            columns[position] = pd.Series(cells[:, position]).astype(column.dtype)
+        else:  # there is no telling how the user writes such a value, so copy one of theirs
+            rows = _rows_with(cells[:, position], among=training.X[:, position])
+            columns[position] = column.iloc[rows].reset_index(drop=True)
     return pd.DataFrame(columns).set_axis(X.columns, axis=1)
 
 
-def _outputs(predictions: Any, target: Attribute) -> np.ndarray:
+def _rows_with(cells: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Return for each cell a row of the column `among` that has its value, or the next larger."""
+    values, first_rows = np.unique(among, return_index=True)
+    return first_rows[values.searchsorted(cells)]
+
+
+def _encode_predictions(predictions: Any, target: Attribute) -> np.ndarray:
+    """Return predicted numbers as doubles, or labels as positions among the target's levels."""
+    predictions = np.ravel(predictions)
     if not target.discrete:
-        return np.ravel(predictions).astype(float)
-    codes, labels = pd.factorize(np.ravel(predictions), use_na_sentinel=False)
+        return predictions.astype(float)
+
+    label_of_row, labels = pd.factorize(predictions, use_na_sentinel=False)
     positions = np.array(level_positions(labels.tolist(), target.levels))
-    if (strange := np.isnan(positions)).any():
+    unknown_labels = labels[np.isnan(positions)].tolist()
+    if unknown_labels:
         raise InputError(
-            f"the model predicts {listed(labels[strange].tolist(), 5)}, which y_train lacks; "
+            f"the model predicts {listed(unknown_labels, most=5)}, which y_train lacks; "
             "pass the rows that it was trained on"
         )
-    return positions.astype(int)[codes]
+    return positions.astype(int)[label_of_row]

@@ -23,18 +23,21 @@ class C45Classifier(TreeClassifier, C45):
 
 
 class _CostComplexity(TreeEstimator):
+    """What the two CART estimators share."""
+
     @property
     def ccp_alpha_(self) -> float:
         """The alpha that the tree was pruned with: the chosen one, for ccp_alpha="cv"."""
         return self._model.findings["ccp_alpha"]
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
-        """The `ccp_alphas` at which the full tree loses a subtree, and its `impurities` then."""
+        """Return the `ccp_alphas` at which the full tree loses a subtree, and its `impurities`."""
         data = self._training_data(X, y, sample_weight)
-        learner = cast(CartLearner, learner_for(self.estimator_name, self._own_parameters()))
-        _, path = learner.method(data.table.schema).full_tree(
-            *weigh(data.table, data.weights, self._own_parameters())
-        )
+        settings = self.settings()
+        learner = cast(CartLearner, learner_for(self.estimator_name, settings))
+        method = learner.method(data.table.schema)
+        table, weights = weigh(data.table, data.weights, settings)
+        _, path = method.full_tree(table, weights)
         return Bunch(ccp_alphas=path.alphas, impurities=path.impurities)
 
 
@@ -47,6 +50,8 @@ class CARTRegressor(RegressorMixin, _CostComplexity, RegressionCART):
 
 
 class _Occam(TreeEstimator):
+    """What the two Occam estimators share."""
+
     @property
     def sizes_(self) -> pd.DataFrame:
         """The sizes that were tried, and the cross-validated `error` (%) or `rmse` of each."""
@@ -54,8 +59,9 @@ class _Occam(TreeEstimator):
         return pd.DataFrame(sizes.table)
 
     def cut(self, max_leaves: int) -> Self:
-        """A copy with the tree that the search found for this size. Nothing is refitted."""
-        return copy(self)._adopt(self._model.cut(max_leaves))
+        """Return a copy with the tree that the search found for this size. Nothing is refitted."""
+        model = self._model.cut(max_leaves)
+        return copy(self)._adopt(model)
 
 
 class OccamClassifier(_Occam, TreeClassifier, Occam):
@@ -66,7 +72,14 @@ class OccamRegressor(RegressorMixin, _Occam, RegressionOccam):
     """A small, accurate regression tree that chooses its own size."""
 
 
+_ESTIMATORS: dict[str, type[TreeEstimator]] = {
+    estimator.estimator_name: estimator
+    for estimator in (C45Classifier, CARTClassifier, CARTRegressor, OccamClassifier, OccamRegressor)
+}
+
+
 def load(path: PathLike) -> TreeEstimator:
     """Read what `save` or `occamtree fit` wrote. The file is checked, and no code in it is run."""
     model = load_model(path)
-    return globals()[model.estimator](**model.parameters)._adopt(model)  # one of LEARNERS
+    estimator = _ESTIMATORS[model.estimator](**model.parameters)
+    return estimator._adopt(model)
