@@ -1,4 +1,4 @@
-"""Other single trees. Each takes two tables, and gives its probabilities and its leaves."""
+"""Other learners. Each takes two tables, and gives its probabilities and its leaves."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import weka
 
 from occamtree.data.encode import decode
@@ -91,3 +91,33 @@ def _widened(shares, classes, table):
     found = np.zeros((len(table), len(table.schema.target.levels)))
     found[:, classes] = shares
     return found
+
+
+def sixteen_leaves(train, test):
+    """What one line of scikit-learn expects of the test rows."""
+    classifies = train.schema.target.discrete
+    kind = DecisionTreeClassifier if classifies else DecisionTreeRegressor
+    X_train, X_test = (
+        pd.get_dummies(plain_frame(table).drop(columns="y")) for table in (train, test)
+    )
+    model = kind(max_leaf_nodes=16, min_samples_leaf=20, random_state=0).fit(X_train, train.y)
+    return model.predict_proba(X_test) if classifies else model.predict(X_test)[:, None]
+
+
+def booster(train, test):
+    """What LightGBM expects of the test rows, with 8 leaves a tree, stopped early."""
+    import lightgbm
+
+    classifies = train.schema.target.discrete
+    kind = lightgbm.LGBMClassifier if classifies else lightgbm.LGBMRegressor
+    model = kind(num_leaves=8, learning_rate=0.05, n_estimators=2000, n_jobs=1, verbose=-1)
+    is_held_out = np.random.default_rng(0).random(len(train)) < 0.2
+    with warnings.catch_warnings(action="ignore"):
+        model.fit(
+            train.X[~is_held_out],
+            train.y[~is_held_out],
+            eval_set=[(train.X[is_held_out], train.y[is_held_out])],
+            categorical_feature=np.flatnonzero(train.schema.nominal).tolist(),
+            callbacks=[lightgbm.early_stopping(50, verbose=False)],
+        )
+        return model.predict_proba(test.X) if classifies else model.predict(test.X)[:, None]

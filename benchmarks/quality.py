@@ -1,6 +1,5 @@
 """How accurate and how small the Occam tree is, beside other trees on the same splits."""
 
-import tracemalloc
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,39 +7,21 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import peers
-from defaults import TARGETS, from_r
 from inputs import ROOT, classes
 from joblib import Parallel, delayed
 from matplotlib.figure import Figure
-from sklearn.metrics import roc_auc_score
-from sklearn.tree import DecisionTreeClassifier
 from support import weka
 from timing import duration, heading, row, seconds
 
-from occamtree import CARTClassifier, OccamClassifier, k_conditional
+from occamtree import CARTClassifier, k_conditional
 from occamtree.data.download import fetch, unzip
 from occamtree.data.prepare import prepare
 from occamtree.data.splitter import Splitter
-from occamtree.estimators.inputs import training_data
 from occamtree.models.fit import fit_model
 from occamtree.study.plan import Plan
 
 KEPT = ROOT / "docs/results"
 SPLITS, BUDGETS, DESIGNED_ON = 5, (4, 8, 16), 21
-NUMERIC = {  # R's data sets with a numeric target, and the columns that would give it away
-    "modeldata::concrete": ["compressive_strength"],
-    "modeldata::ames": ["Sale_Price"],
-    "modeldata::Sacramento": ["price"],
-    "modeldata::biomass": ["HHV", "sample", "dataset"],
-    "modeldata::car_prices": ["Price"],
-    "modeldata::meats": ["fat", "water", "protein"],
-    "modeldata::Chicago": ["ridership", "date"],
-    "modeldata::deliveries": ["time_to_delivery"],
-    "modeldata::hotel_rates": ["avg_price_per_room", "arrival_date"],
-    "modeldata::chem_proc_yield": ["yield"],
-    "datasets::quakes": ["mag"],
-    "MASS::Boston": ["medv", "black"],
-}
 
 
 def splits(table):
@@ -50,8 +31,7 @@ def splits(table):
 
 def ours(estimator, train, test, **parameters):
     model = fit_model(estimator, parameters, train)
-    said = model.probabilities if train.schema.target.discrete else model.outputs
-    return said(test.X), model.get_n_leaves()
+    return model.expected(test.X), model.get_n_leaves()
 
 
 def suite(designed_on):
@@ -133,62 +113,6 @@ def plot(means):
     ax.minorticks_off()
     ax.legend(title="diamonds: default settings")
     return figure
-
-
-def real_trial(name, train, test):
-    if train.schema.target.discrete:
-        found = {
-            "Occam": ours("OccamClassifier", train, test),
-            "C4.5": ours("C45Classifier", train, test),
-            "C5.0": peers.in_r("C5.0", train, test),
-            "scikit-learn, at most 10": peers.scikit_learn(train, test, 10),
-        }
-    else:
-        found = {"Occam": ours("OccamRegressor", train, test)}
-        found["CART"] = cart = ours("CARTRegressor", train, test, ccp_alpha="cv")
-        found["Occam, at most CART's"] = ours("OccamRegressor", train, test, max_leaves=cart[1])
-    return [
-        {"dataset": name, "learner": learner, "leaves": leaves} | real_scores(said, test.y)
-        for learner, (said, leaves) in found.items()
-    ]
-
-
-def real_scores(said, y):
-    if said.ndim == 1:
-        return {"rmse": np.sqrt(np.mean((said - y) ** 2))}
-    auc = np.mean([roc_auc_score(y == each, said[:, each]) for each in np.unique(y)])
-    return {"error": 100 * np.mean(said.argmax(axis=1) != y), "auc": auc}
-
-
-def real_tables(only=""):
-    """Data of R's packages, on which nothing about the Occam tree was chosen."""
-    if not peers.HAS_R:
-        return print("\nSkipped the real tables, which need Rscript with the package modeldata.")
-    trials = []
-    for name, columns in ({f"modeldata::{k}": [v] for k, v in TARGETS.items()} | NUMERIC).items():
-        frame = from_r(f"write.csv({name}, row.names = FALSE)")
-        table = training_data(frame.drop(columns=columns), frame[columns[0]], name not in NUMERIC)[
-            0
-        ]
-        trials += [delayed(real_trial)(name.partition("::")[2], *each) for each in splits(table)]
-    heading("Real tables", "data", "learner", "leaves", "error (%)", "AUC", "RMSE")
-    for names, each in means_of(trials, "real-tables.csv").iterrows():
-        row(*names, *(f"{value:.4g}".replace("nan", "") for value in each))
-
-
-def occam_speed(only=""):
-    heading("The Occam tree, one thread", "rows x 20", "time", "memory", "one scikit-learn tree")
-    for rows in 1_500, 20_000, 100_000:
-        data = classes(rows).split()[0]
-        tracemalloc.start()
-        OccamClassifier().fit(data.X, data.y)
-        memory = tracemalloc.get_traced_memory()[1] / data.X.nbytes
-        tracemalloc.stop()
-        own, peer = (
-            seconds(partial(kind().fit, data.X, data.y), 2)
-            for kind in (OccamClassifier, DecisionTreeClassifier)
-        )
-        row(f"{rows:,}", duration(own), f"{memory:.1f}x" * (rows > 5e4), f"**{peer / own:.2f}x**")
 
 
 def conditional_speed(only=""):

@@ -14,7 +14,8 @@ from binned import binned
 from commands import command_line, first_use, pipeline
 from defaults import growth, probabilities
 from fitting import growing, pruning, scaling
-from quality import conditional_speed, occam_speed, quality, real_tables
+from occam import ablation, learning_curve, occam_speed, real_tables
+from quality import conditional_speed, quality
 from reading import reading
 from using import predicting, using
 
@@ -29,6 +30,8 @@ SECTIONS = {
         probabilities,
         quality,
         real_tables,
+        ablation,
+        learning_curve,
         occam_speed,
         conditional_speed,
         predicting,
@@ -40,7 +43,8 @@ SECTIONS = {
     )
 }
 
-SPEED = [name for name in SECTIONS if name not in ("probabilities", "quality", "real_tables")]
+ACCURACY = "probabilities", "quality", "real_tables", "ablation", "learning_curve"
+SPEED = [name for name in SECTIONS if name not in ACCURACY]
 
 for section in SPEED if sys.argv[1:] == ["speed"] else sys.argv[1:2] or SECTIONS:
     SECTIONS[section](*sys.argv[2:])

@@ -3,9 +3,14 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from occamtree.errors import InputError, listed
+
+
+@runtime_checkable
+class Estimator(Protocol):
+    def predict(self, X: Any) -> Any: ...
 
 
 class Allowed(NamedTuple):
@@ -15,7 +20,7 @@ class Allowed(NamedTuple):
     """
 
     choices: Collection[object] = ()
-    type: Any = None  # int, float, dict or Collection
+    type: Any = None  # int, float, dict, Collection or Estimator
     minimum: float = 0
     maximum: float = math.inf
 
@@ -59,7 +64,9 @@ class Allowed(NamedTuple):
             return f"a number{self._bounds_text()}"
         if self.type is dict:
             return "a dict"
-        return "a dict or matrix"
+        if self.type is Estimator:
+            return "an estimator with a predict method"
+        return "a dict, list or matrix"
 
     def _bounds_text(self) -> str:
         if self.minimum == -math.inf:

@@ -9,6 +9,7 @@ LIMITS = {
     "levels": 1_000_000,
     "classes": 4_096,  # a class has 12 bits in a sorted column
     "class weights": 500_000_000,  # nodes or levels, times classes
+    "soft labels": 100_000_000,  # rows times classes, for each of which a teacher has a probability
     "levels in rules": 10_000_000,  # each rule repeats the sets on its path
     "bytes": 4_000_000_000,  # of a file, once downloaded and decompressed
 }

@@ -60,7 +60,7 @@ def test_mostly_counts_rows(texts):
 @given(st.lists(st.sampled_from([*"112.,-+e$%() \u2212\uff15\uff45", "inf"]), max_size=6))
 def test_every_number_has_the_rough_shape(pieces):
     cells = text_column(["".join(pieces), "1.5"])
-    assert matches(cells.texts, ROUGH_NUMBER)[Numbers.find(cells, None).valid].all()
+    assert matches(cells.texts, ROUGH_NUMBER)[Numbers.find(cells, None).is_number].all()
 
 
 @pytest.mark.parametrize("pattern", [DATE_PATTERN, ROUGH_NUMBER, TIME_PATTERN])
@@ -117,6 +117,6 @@ def test_a_good_day_with_a_bad_time_is_refused(column):
     ],
 )
 def test_only_regular_quotes_are_counted(monkeypatch, chunk, text, inside):
-    monkeypatch.setattr(quotes, "CHUNK", chunk)
+    monkeypatch.setattr(quotes, "CHUNK_BYTES", chunk)
     found = quotes.quoted_line_ends(text, ",")
     assert (found if found is None else found.tolist()) == inside

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from occamtree.trees.occam.finish import roundest
+from occamtree.trees.occam.rows import Rows
 from sklearn.datasets import load_breast_cancer, make_friedman1
 from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
@@ -16,10 +18,8 @@ from support.tables import random_table, same_tree
 from occamtree import CARTClassifier, CARTRegressor, OccamClassifier, OccamRegressor, load, progress
 from occamtree.data.table import Attribute
 from occamtree.models.fit import fit_model
-from occamtree.trees.occam.finish import roundest
 from occamtree.trees.occam.loss import ClassLoss, SquaredError
 from occamtree.trees.occam.refine import Refiner
-from occamtree.trees.occam.rows import Rows
 from occamtree.trees.prune.optimal import Prunings
 from occamtree.trees.route import apply
 from occamtree.trees.tree import CUT, LEAF, n_leaves

@@ -13,9 +13,9 @@ from occamtree.complexity.fit import Fit
 from occamtree.complexity.measures import measure_named
 from occamtree.data.table import Table
 from occamtree.models.predictor import Predictor
-from occamtree.models.scoring import baseline_losses, baseline_of, error_of, row_losses
 from occamtree.study.files import Split, read_arrays, read_json, read_splits, write_json
 from occamtree.study.tree_archive import read_models
+from occamtree.trees.scoring import baseline_losses, baseline_of, error_of, row_losses
 
 _PARTITION_DIGITS = 15
 

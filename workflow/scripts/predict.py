@@ -13,9 +13,9 @@ from sklearn.neighbors import NearestNeighbors
 from occamtree.complexity.nearest_block import NearestBlock
 from occamtree.data.table import Table
 from occamtree.models.predictor import Predictor
-from occamtree.models.scoring import row_losses
 from occamtree.study.files import read_splits, write_json
 from occamtree.study.tree_archive import read_models
+from occamtree.trees.scoring import row_losses
 
 
 class Predicted(NamedTuple):

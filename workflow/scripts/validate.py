@@ -7,8 +7,8 @@ import numpy as np
 from occamtree.data.splitter import Splitter
 from occamtree.data.table import Table
 from occamtree.models.fit import fit_configured
-from occamtree.models.scoring import error_of, row_losses
 from occamtree.study.files import read_splits, write_json
+from occamtree.trees.scoring import error_of, row_losses
 
 FOLDS = 5
 

@@ -28,7 +28,7 @@ from occamtree.learners.weights import type_of
 from occamtree.models.file import load_model
 from occamtree.models.metrics import Trial, scores
 from occamtree.models.model import Model
-from occamtree.models.scoring import baseline_of
+from occamtree.trees.scoring import baseline_of
 from occamtree.trees.sizes import ladder
 from occamtree.trees.tree import MEAN
 

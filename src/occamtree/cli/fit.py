@@ -34,8 +34,9 @@ def run(args: Namespace) -> None:
 def read_training_data(args: Namespace) -> Prepared:
     """Read the file, and tell the user how it was understood.
 
-    This also settles `args.weight_type`. That needs all the rows, since counts are recognised by
-    a weight of 1, which the training rows of a split may lack.
+    This also settles what the weights are. That needs all the rows, since counts are recognised
+    by a weight of 1, which the training rows of a split may lack. Such counts go into the table,
+    and not into `args.weight_type`: only the user's word lets a split part a row.
     """
     file = Path(args.file).expanduser()
     if args.output and _would_overwrite(Path(args.output), file):
@@ -44,8 +45,10 @@ def read_training_data(args: Namespace) -> Prepared:
         data = prepare(file, **passed_options(args, [*TABLE_OPTIONS, "weight", "time"]))
     say(*describe(data.table.schema))
     say(*data.notes)
-    if args.weight:
-        args.weight_type = type_of(data.weights, args.weight_type)
+    if args.weight and not args.weight_type:
+        if type_of(data.weights, stated=None) == "counts":
+            return data._replace(table=replace(data.table, sizes=data.weights))
+        args.weight_type = "relative"
     return data
 
 
@@ -68,6 +71,7 @@ def fit_and_save(args: Namespace, data: Prepared) -> Model:
     if model.sizes is not None:
         say(*size_table(model))
         say("Pass --max-leaves for another size.")
+    say(*_constraint_notes(model))
     if args.output:
         save_model(model, args.output)
         say(f"Saved to {args.output}")
@@ -79,6 +83,16 @@ def fit(args: Namespace, table: Table, weights: np.ndarray) -> Model:
     learner, parameters = chosen_learner(args, table.schema)
     warm_up(table, binary=learner.is_binary, n_jobs=parameters.get("n_jobs"))
     return fit_model(learner.estimator_name, parameters, table, weights)
+
+
+def _constraint_notes(model: Model) -> list[str]:
+    """Say which way each monotone constraint works, since that depends on the classes' order."""
+    target = model.schema.target
+    subject = f"The probability of {target.levels[-1]!r}" if target.discrete else "The prediction"
+    return [
+        f"{subject} never {'falls' if direction > 0 else 'rises'} as {column!r} rises."
+        for column, direction in (model.parameters.get("monotonic_cst") or {}).items()
+    ]
 
 
 def _with_file_details(model: Model, args: Namespace, data: Prepared) -> Model:

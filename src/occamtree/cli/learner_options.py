@@ -10,7 +10,7 @@ some defaults, and `--no-prune` stands for whatever parameters `without_pruning`
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from occamtree.cli.options import parse_value, passed_options, takes_number
 from occamtree.errors import InputError
@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 _FAMILIES = list(dict.fromkeys(learner.family for learner in LEARNERS.values()))
 
 
+class _Constraint(NamedTuple):
+    column: str
+    direction: int
+
+
 def add_learner_options(parser: ArgumentParser) -> None:
     """Add `--learner`, and an option for each parameter. One that is not passed is None."""
     group = parser.add_argument_group("the tree")
@@ -31,8 +36,27 @@ def add_learner_options(parser: ArgumentParser) -> None:
         choices=_FAMILIES,
         help=f"default: {_FAMILIES[0]}, unless an option is another's",
     )
-    for name in PARAMETERS:
-        group.add_argument(option_of(name), dest=name, help=_help(name), **_value_syntax(name))
+    for name, parameter in PARAMETERS.items():
+        if name == "monotonic_cst":
+            _add_monotone_options(group)
+        elif not parameter.is_object:
+            group.add_argument(option_of(name), dest=name, help=_help(name), **_value_syntax(name))
+
+
+def _add_monotone_options(group: Any) -> None:
+    """Add `--increasing` and `--decreasing`, which together give `monotonic_cst`."""
+    families = ", ".join(_families_with("monotonic_cst"))
+    for option, direction, never in ("--increasing", 1, "falls"), ("--decreasing", -1, "rises"):
+        group.add_argument(
+            option,
+            dest="monotonic_cst",
+            action="extend",
+            nargs="+",
+            type=partial(_Constraint, direction=direction),
+            metavar="COLUMN",
+            help=f"{families}: The prediction, or the probability of the second of two classes, "
+            f"never {never} as these rise.",
+        )
 
 
 def _value_syntax(name: str) -> dict[str, Any]:
@@ -56,10 +80,13 @@ def _help(name: str) -> str:
     if name == "prune":
         return "Leave the tree as grown."
 
-    text = PARAMETERS[name].help
-    families = _families_with(name)
-    if len(families) < len(_FAMILIES):
-        text = f"{', '.join(families)}: {text}"
+    families_by_help: dict[str, set[str]] = {}
+    for learner in _learners_with(name):
+        families_by_help.setdefault(learner.parameters()[name].help, set()).add(learner.family)
+    text = " ".join(
+        help if len(families) == len(_FAMILIES) else f"{', '.join(sorted(families))}: {help}"
+        for help, families in families_by_help.items()
+    )
     default = _common_default(name)
     if default is not None and not isinstance(default, bool):
         text += f" Default: {default}."
@@ -96,7 +123,7 @@ def chosen_learner(args: Namespace, schema: "Schema") -> tuple[type[Learner], di
     for learner in for_task:
         is_wanted = args.learner is None or args.learner == learner.family
         if is_wanted and all(_takes(learner, name) for name in options):
-            return learner, _parameters(learner, options, classes=schema.target.levels)
+            return learner, _parameters(learner, options, schema)
     raise _no_learner_error(for_task, family=args.learner, options=list(options))
 
 
@@ -117,7 +144,7 @@ def _check_pruning(options: dict[str, Any]) -> None:
 
 
 def _parameters(
-    learner: type[Learner], options: dict[str, Any], classes: tuple[str, ...]
+    learner: type[Learner], options: dict[str, Any], schema: "Schema"
 ) -> dict[str, Any]:
     """Translate options that the learner takes into its parameters."""
     parameters = {**learner.command_line_defaults, **options}
@@ -125,8 +152,23 @@ def _parameters(
         del parameters["prune"]
         parameters.update(learner.without_pruning or {})
     if "costs" in options:
-        parameters["costs"] = _parse_costs(options["costs"], classes)
+        parameters["costs"] = _parse_costs(options["costs"], schema.target.levels)
+    if "monotonic_cst" in options:
+        parameters["monotonic_cst"] = _directions(options["monotonic_cst"], schema)
     return parameters
+
+
+def _directions(constraints: list[_Constraint], schema: "Schema") -> dict[str, int]:
+    """Return each constrained column's direction, by the name that the table gives it."""
+    from occamtree.data.read.columns import find_column
+
+    names = [attribute.name for attribute in schema.attributes]
+    directions: dict[str, int] = {}
+    for column, direction in constraints:
+        name = find_column(column, names)
+        if directions.setdefault(name, direction) != direction:
+            raise InputError(f"{name!r} cannot be both --increasing and --decreasing")
+    return directions
 
 
 def _parse_costs(texts: Iterable[str], classes: tuple[str, ...]) -> dict[Any, float]:

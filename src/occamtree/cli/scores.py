@@ -19,8 +19,10 @@ class _Column(NamedTuple):
 _SIZE_COLUMNS = {
     "leaves": _Column("leaves", "d"),
     "tests": _Column("tests", "d"),
-    "error": _Column("estimated error (%)", ".1f"),
-    "rmse": _Column("estimated RMSE", ".4g"),
+    "priced_loss": _Column("loss + price"),
+    "error": _Column("error (%)", ".1f"),
+    "auc": _Column("AUC", ".3f"),
+    "rmse": _Column("RMSE"),
 }
 
 # The figures that are printed for each of an estimate's `sizes`, with their formats.
@@ -36,23 +38,34 @@ _ROUNDING = 1e-9  # a model must beat the baseline by more than this share
 
 
 def size_table(model: Model) -> list[str]:
-    """Return a line for each column of the model's table of sizes, with its own size in brackets.
+    """Return a line for each size of the model, with its own in brackets, and one for the teacher.
 
-    The first column holds the sizes, and each other one a figure that the learner estimated.
+    The first column holds the sizes, and each other one a figure from held-out rows.
     """
     assert model.sizes is not None
-    rows: list[list[str]] = []
-    for name, values in model.sizes.table.items():
-        column = _SIZE_COLUMNS.get(name, _Column(title=printable(name)))
-        cells = [_figure_text(value, column.format_spec) for value in values]
-        is_size_column = not rows
-        if is_size_column:
-            current_size = _size_in(model, unit=name)
-            if current_size in values:
-                position = values.index(current_size)
-                cells[position] = f"[{cells[position]}]"
-        rows.append([column.title, *cells])
-    return _aligned(rows)
+    table = model.sizes.table
+    size_name, *figure_names = table
+    columns = {name: _SIZE_COLUMNS.get(name, _Column(title=printable(name))) for name in table}
+    rows = [[column.title for column in columns.values()]]
+    for position, size in enumerate(table[size_name]):
+        is_current = size == _size_in(model, unit=size_name)
+        rows.append([f"[{size}]" if is_current else f"{size} "])
+        for name in figure_names:
+            rows[-1].append(_figure_text(table[name][position], columns[name].format_spec))
+    ceiling = model.sizes.ceiling
+    if ceiling:
+        rows.append(["teacher"])
+        for name in figure_names:
+            rows[-1].append(
+                format(ceiling[name], columns[name].format_spec) if name in ceiling else ""
+            )
+
+    lines = ["Each size, as cross-validation on the training rows scored it:", *_aligned(rows)]
+    if model.sizes.why_no_test:
+        lines.append(f"No test was chosen: {printable(model.sizes.why_no_test)}.")
+    elif "priced_loss" in table:
+        lines.append("Each doubling of the size has a price. The least loss + price was chosen.")
+    return lines
 
 
 def _size_in(model: Model, unit: str) -> int:

@@ -11,26 +11,25 @@ import numpy as np
 
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.jit.notice import before_compiling
-from occamtree.trees.grow.bins import FEWEST_ROWS
 from occamtree.trees.grow.builder import load_grower
-from occamtree.trees.grow.columns import columns_of
+from occamtree.trees.grow.columns import columns_of, of_rows
 from occamtree.trees.grow.thresholds import CUT_RANKS, place_thresholds
-from occamtree.trees.occam.finish import finished
-from occamtree.trees.occam.loss import ClassLoss
+from occamtree.trees.occam.loss import Loss
 from occamtree.trees.occam.refine import Refiner
-from occamtree.trees.occam.rows import Rows
-from occamtree.trees.occam.teacher import taught
-from occamtree.trees.outputs import OutputRule
+from occamtree.trees.occam.thresholds import with_round_thresholds
 from occamtree.trees.prune.optimal import Prunings
+from occamtree.trees.teaching.lesson import Lesson
+from occamtree.trees.teaching.teacher import forest_of
 from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import CUT, blank_tree
 
 
 def warm_up(table: Table, binary: bool, n_jobs: int | None) -> None:
+    """Load the grower for this table. If it must be compiled, have a helper compile the rest."""
     with ExitStack() as helpers:  # waits for the process
 
         def start_helper() -> None:
-            if thread_count(n_jobs, CELLS_PER_THREAD) > 1:
+            if thread_count(n_jobs, n_cells=CELLS_PER_THREAD) > 1:
                 command = [sys.executable, "-P", "-m", __name__]
                 helpers.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
 
@@ -39,13 +38,18 @@ def warm_up(table: Table, binary: bool, n_jobs: int | None) -> None:
 
 
 def call_other_kernels() -> None:
-    """Take a made-up stump through every step of the default learner."""
-    y = np.arange(FEWEST_ROWS, dtype=np.int32) % 2
+    """Take a made-up stump through every kernel that the default learner needs but the grower."""
+    y = np.arange(8, dtype=np.int32) % 2
+    cells = np.column_stack([y, np.arange(len(y))]).astype(float)
     schema = Schema((Attribute("few"), Attribute("many")), Attribute("y", "discrete", ("a", "b")))
-    table = Table(schema, np.column_stack([y, np.arange(len(y))]).astype(float), y)
-    rows, columns, stump = Rows(table, np.ones(len(y))), columns_of(table, False), blank_tree(3, 2)
-    for field, value in {"kind": CUT, "child": 1, "arity": 2}.items():
-        stump.nodes[field][0] = value
+    table = Table(schema, cells, y)
+    ones = np.ones(len(y))
+    stump = blank_tree(n_nodes=3, width=2)
+    stump.nodes["kind"][0] = CUT
+    stump.nodes["child"][0] = 1
+    stump.nodes["arity"][0] = 2
+
+    columns = of_rows(columns_of(table, share_missing=False, most_binned_values=2), ones > 0)
     place_thresholds(
         nodes=stump.nodes,
         cut_ranks=np.array([(0, 1)], CUT_RANKS),
@@ -54,10 +58,11 @@ def call_other_kernels() -> None:
         present=columns.present,
         midpoints=True,
     )
-    taught(rows, None, 0)
-    Prunings(rows.occupied(stump), np.ones(3), 2).tree(2)
-    Refiner(rows, ClassLoss(np.ones(2), None, 0)).refined(stump, 1)
-    OutputRule(classifies=True, smoothing=1.0).outputs(finished(stump, rows, 0, 1))
+    forest_of(table, ones, cells, n_trees=1)
+    lesson = Lesson(schema, cells, soft_labels=np.eye(2)[y], weights=ones, row_counts=ones)
+    Refiner(Loss(lesson, costs=None)).refined(stump)
+    Prunings(stump, losses=np.ones(3), max_leaves=2).tree(2)
+    with_round_thresholds(stump, schema, cells)
 
 
 if __name__ == "__main__":

@@ -68,6 +68,7 @@ class Code(NamedTuple):
 
     def _number_bits(self, numbers: np.ndarray) -> float:
         z = (numbers - self.expected[:, 0]) / self.deviation
+        # Rounding to steps of size h adds a variance of h**2 / 12, that of an even spread.
         mean_squares = z**2 + _RESOLUTION**2 / 12
         nats = mean_squares / 2 + math.log(math.sqrt(math.tau) / _RESOLUTION)
         return float(nats.sum() / math.log(2))
@@ -76,6 +77,7 @@ class Code(NamedTuple):
 def stand_ins(training: Table) -> np.ndarray:
     """Return made-up rows among the training rows, for a user who has no unlabelled ones."""
     weights = np.ones(len(training))
+    # The seed is fixed, so that the same table always gets the same rows.
     return probes(_shuffled(training), weights, count=PROBES, random=np.random.default_rng(0))
 
 

@@ -145,4 +145,4 @@ def _output_size(n_codes: int) -> int:
         bits += n_of_this_width * width
         n_codes -= n_of_this_width
         width += 1
-    return _HEADER_BYTES + (bits + 7) // 8
+    return _HEADER_BYTES + (bits + 7) // 8  # rounded up to whole bytes

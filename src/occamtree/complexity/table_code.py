@@ -213,6 +213,7 @@ class Numbers:
         prior_rate = _VARIANCE_PRIOR_ROWS * _PRIOR_VARIANCE / 2
         shape = prior_shape + n / 2
         mean_weight = _MEAN_PRIOR_ROWS + n
+        # Rounding to steps of size h adds a variance of h**2 / 12, that of an even spread.
         scatter = squares - sums * sums / mean_weight + n * self._resolution**2 / 12
 
         variance_nats = gammaln(prior_shape) - gammaln(shape) - prior_shape * math.log(prior_rate)

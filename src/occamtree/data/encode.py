@@ -103,6 +103,7 @@ def decode(columns: Sequence[tuple[Attribute, np.ndarray]]) -> pd.DataFrame:
 
 
 def _decode_column(attribute: Attribute, cells: np.ndarray) -> object:
+    """Turn a column's cells, which are doubles, back into levels, numbers, times or dates."""
     if attribute.discrete:
         codes = np.nan_to_num(cells, nan=-1).astype(int)  # -1 is pandas' code for a missing value
         return pd.Categorical.from_codes(codes, attribute.levels)

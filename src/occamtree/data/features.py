@@ -113,7 +113,11 @@ def matrix_for(
 def _in_training_order(
     frame: pd.DataFrame, attributes: Sequence[Attribute], named: bool
 ) -> pd.DataFrame:
-    """Match the columns to the attributes by name where names allow it, and else by position."""
+    """Match the columns to the attributes by name where names allow it, and else by position.
+
+    `named` says whether the training columns had names. Even if not, columns that bear exactly the
+    attributes' names, such as x1 and x0, show which is which.
+    """
     both_have_names = named and has_names(frame)
     names = [attribute.name for attribute in attributes]
     frame = _with_text_names(frame)

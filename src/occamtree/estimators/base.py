@@ -15,6 +15,7 @@ from sklearn.utils import Tags
 
 from occamtree.data.table import Schema
 from occamtree.estimators.inputs import FitData, training_data
+from occamtree.estimators.teacher import OutsideTeacher
 from occamtree.export import export
 from occamtree.export.explain import explain
 from occamtree.export.for_shap import for_shap
@@ -36,7 +37,10 @@ class TableEstimator(BaseEstimator):
         return tags
 
     def _record_columns(self, schema: Schema, named: bool) -> None:
-        """Set the attributes in which scikit-learn looks for the training columns."""
+        """Set the attributes in which scikit-learn looks for the training columns.
+
+        `named` says whether those columns had names of their own.
+        """
         self.n_features_in_ = len(schema.attributes)
         if named:
             names = [attribute.name for attribute in schema.attributes]
@@ -74,7 +78,11 @@ class TreeEstimator(TableEstimator, Learner):
         groups : a label for each row. Rows that share one stay together in the inner folds.
         """
         data = self._training_data(X, y, sample_weight=sample_weight, groups=groups)
-        model = fit_model(self.estimator_name, self.settings(), data.table, data.weights)
+        settings = self.settings()
+        if settings.get("teacher") is not None:
+            self.parameters()["teacher"].allowed.check("teacher", settings["teacher"])
+            settings["teacher"] = OutsideTeacher(settings["teacher"], X, data)
+        model = fit_model(self.estimator_name, settings, data.table, data.weights)
         model = replace(model, labels=data.classes, named=data.named)
         return self._adopt(model)
 

@@ -15,9 +15,10 @@ from sklearn.utils.multiclass import type_of_target
 from occamtree.complexity.conditional import Code, stand_ins
 from occamtree.data.features import as_matrix_or_frame, by_name, has_names, matrix_for
 from occamtree.data.levels import level_positions
-from occamtree.data.table import Attribute, Table
+from occamtree.data.table import Attribute
 from occamtree.errors import InputError, listed
 from occamtree.estimators.inputs import fitted_columns, training_data
+from occamtree.estimators.own_rows import rows_like
 
 
 def k_conditional(model: Any, X_train: Any, y_train: Any, X_new: Any = None) -> float:
@@ -43,7 +44,7 @@ def conditional_bits(models: Sequence[Any], X_train: Any, y_train: Any, X_new: A
 
     uses_probes = X_new is None
     if uses_probes:
-        X_new = _probes_like(X_train, data.table)
+        X_new = rows_like(X_train, data.table.X, stand_ins(data.table))
     new_cells = matrix_for(schema, data.named, X_new, owner="the code", to_route=False)
     code = Code.of(data.table, new_cells)
 
@@ -84,29 +85,6 @@ def _columns_in_use(models: Sequence[Any], X: Any) -> np.ndarray | pd.DataFrame:
     present = [name for name in X.columns.unique() if name in in_use]
     absent = in_use.difference(present)  # `by_name` reports these
     return by_name(X, [*present, *absent])
-
-
-def _probes_like(X: Any, training: Table) -> np.ndarray | pd.DataFrame:
-    """Return probes with the labels and types of the columns of `X`, which a model expects."""
-    cells = stand_ins(training)
-    if isinstance(X, np.ndarray):
-        return cells.astype(X.dtype)
-
-    columns = {}
-    for position, attribute in enumerate(training.schema.attributes):
-        column = X.iloc[:, position]
-        if attribute.kind == "number" and column.dtype.kind in "iuf":
-            columns[position] = pd.Series(cells[:, position]).astype(column.dtype)
-        else:  # there is no telling how the user writes such a value, so copy one of theirs
-            rows = _rows_with(cells[:, position], among=training.X[:, position])
-            columns[position] = column.iloc[rows].reset_index(drop=True)
-    return pd.DataFrame(columns).set_axis(X.columns, axis=1)
-
-
-def _rows_with(cells: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """Return for each cell a row of the column `among` that has its value, or the next larger."""
-    values, first_rows = np.unique(among, return_index=True)
-    return first_rows[values.searchsorted(cells)]
 
 
 def _encode_predictions(predictions: Any, target: Attribute) -> np.ndarray:

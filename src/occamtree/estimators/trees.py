@@ -54,9 +54,13 @@ class _Occam(TreeEstimator):
 
     @property
     def sizes_(self) -> pd.DataFrame:
-        """The sizes that were tried, and the cross-validated `error` (%) or `rmse` of each."""
+        """Each size's figures on held-out rows, beside the teacher's, which are the ceiling.
+
+        Unless `max_leaves` is given, the size of least `priced_loss` is the chosen one.
+        """
         sizes = cast(Sizes, self._model.sizes)
-        return pd.DataFrame(sizes.table)
+        of_teacher = {f"teacher_{name}": figure for name, figure in sizes.ceiling.items()}
+        return pd.DataFrame(sizes.table).assign(**of_teacher)
 
     def cut(self, max_leaves: int) -> Self:
         """Return a copy with the tree that the search found for this size. Nothing is refitted."""

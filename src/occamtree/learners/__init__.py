@@ -27,6 +27,8 @@ PARAMETERS = {
 
 def option_of(parameter: str) -> str:
     """A parameter's name on the command line. One that is on by default gets `--no-`."""
+    if parameter == "monotonic_cst":
+        return "--increasing or --decreasing"
     name = parameter.removeprefix("n_").replace("_", "-")
     if PARAMETERS[parameter].default is True:
         return f"--no-{name}"

@@ -71,6 +71,7 @@ class C45(Learner):
         return Learned(trees=(rule.scored(tree),))
 
     def _growth(self, table: "Table", weights: "np.ndarray") -> "GrowthParams":
+        """Translate C4.5's parameters into the settings of the shared grower."""
         from occamtree.trees.grow.criteria import CRITERIA, ENTROPY
         from occamtree.trees.grow.splitter import GrowthParams
 

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import field
 from typing import Any, NamedTuple
 
-from occamtree.checks import Allowed
+from occamtree.checks import Allowed, Estimator
 
 
 class Parameter(NamedTuple):
     default: Any
     help: str
     allowed: Allowed
+    is_object: bool = False  # only Python can give it, and a fitted model does not keep it
 
 
 def parameter(default: Any, help: str, choices: Collection[object] = (), **numbers: Any) -> Any:
@@ -21,6 +22,17 @@ def parameter(default: Any, help: str, choices: Collection[object] = (), **numbe
     """
     declared = Parameter(default, help, Allowed(choices, **numbers))
     return field(default=default, metadata={"parameter": declared})
+
+
+def teacher() -> Any:
+    help = "A scikit-learn estimator to imitate. One that is fitted already is used as it is."
+    declared = Parameter(None, help, Allowed([None], type=Estimator), is_object=True)
+    return field(default=None, metadata={"parameter": declared})
+
+
+def monotonic_cst() -> Any:
+    help = "1 or -1 where the prediction must rise or fall with a column, by name or position."
+    return parameter(None, help, choices=[None], type=Collection)
 
 
 def flag(default: bool, help: str) -> Any:
@@ -47,7 +59,7 @@ def max_leaves() -> Any:
 
 
 def random_state() -> Any:
-    help = "Fixes the inner folds, and all else that is random."
+    help = "Fixes the inner folds."
     return parameter(0, help, choices=[None], type=int)
 
 

@@ -27,15 +27,20 @@ def weigh(
 ) -> tuple[Table, np.ndarray]:
     """The rows of positive weight, and weights that add up to the rows that they stand for.
 
-    Where a row's weight is not its size, the table gets `sizes`.
+    A table that has `sizes` says that its weights are counts. The result has `sizes` only where
+    a row's weight is not its size.
     """
     class_weight = parameters.get("class_weight")
+    weight_type = parameters.get("weight_type")
+    if table.sizes is not None:
+        weight_type = "counts"
+        table = replace(table, sizes=None)
     if weights is None:
         weights = np.ones(len(table))
     if class_weight is None and (weights == 1).all():
         return table, weights
 
-    are_counts = type_of(weights, parameters.get("weight_type")) == "counts"
+    are_counts = type_of(weights, weight_type) == "counts"
     sizes = _floored(weights) if are_counts else np.ones(len(table))
     if weights.any():
         weights = weights / weights.max()  # so that no product overflows

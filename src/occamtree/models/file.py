@@ -66,6 +66,7 @@ def load_model(path: PathLike) -> Model:
 
 
 def _from_dict(stored: Stored) -> Model:
+    """Rebuild a model from a file's content, checking that its parts fit one another."""
     Allowed([FORMAT]).check("format", stored["format"])
     stored = migrated(stored)
     schema = Schema.from_dict(stored["schema"])

@@ -8,6 +8,7 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.learners import learner_for
+from occamtree.learners.base import Learner
 from occamtree.learners.weights import weigh
 from occamtree.models.from_sklearn import fit_sklearn
 from occamtree.models.model import Model
@@ -22,8 +23,7 @@ def fit_model(
 ) -> Model:
     """Fit one of our learners. Parameters that are not given take their defaults."""
     learner = learner_for(estimator, parameters)
-    settings = learner.settings()
-    table, weights = weigh(table, weights, settings)
+    table, weights = weigh(table, weights, learner.settings())
     learned = learner.learn(table, weights)
     return Model(
         schema=table.schema,
@@ -33,7 +33,7 @@ def fit_model(
         sizes=learned.sizes,
         findings=learned.findings,
         estimator=estimator,
-        parameters=deepcopy(settings),  # the user may go on to change a dict of costs
+        parameters=_worth_keeping(learner),
     )
 
 
@@ -46,6 +46,14 @@ def fit_configured(
     if is_plugin(estimator):
         return fit_sklearn(estimator, parameters, table, weights)
     return fit_model(estimator, parameters, table, weights)
+
+
+def _worth_keeping(learner: Learner) -> dict[str, Any]:
+    """A copy of the parameters, which the user may go on to change, without any estimator."""
+    return {
+        name: None if parameter.is_object else deepcopy(getattr(learner, name))
+        for name, parameter in learner.parameters().items()
+    }
 
 
 def _with_rows(scored: ScoredTree, table: Table) -> ScoredTree:

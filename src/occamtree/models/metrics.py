@@ -7,8 +7,8 @@ import numpy as np
 from occamtree.data.table import Table
 from occamtree.learners.costs import cost_matrix
 from occamtree.models.model import Model
-from occamtree.models.scoring import baseline_losses, error_of, mean_auc, row_losses
 from occamtree.trees.decision import decisions
+from occamtree.trees.scoring import baseline_losses, error_of, mean_auc, row_losses
 
 _LEAST_PROBABILITY = 1e-15  # keeps the log loss finite
 

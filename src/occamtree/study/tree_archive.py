@@ -59,6 +59,7 @@ def read_models(path: PathLike, schema: Schema) -> Iterator[Predictor]:
 
 
 def _trees_of_batch(read: ArrayReader, number: int) -> Iterator[ScoredTree]:
+    """Part one batch's arrays into its trees, undoing `_end_to_end`."""
     nodes = read(f"nodes_{number}").view(NODE)
     values = read(f"values_{number}")
     subsets = read(f"subsets_{number}")
@@ -74,6 +75,7 @@ def _trees_of_batch(read: ArrayReader, number: int) -> Iterator[ScoredTree]:
 
 
 def _batches(models: Iterable[Predictor]) -> Iterator[Batch]:
+    """Group the models into batches of about `_BATCH_BYTES`, to hold one in memory at a time."""
     waiting: list[Model] = []
     n_bytes = 0
     for model in models:
@@ -98,6 +100,7 @@ def _pickled(model: Predictor) -> Batch:
 
 
 def _end_to_end(models: list[Model]) -> Batch:
+    """Join the models' arrays into one batch. The first model's link and costs stand for all."""
     scored_trees = [scored for model in models for scored in model.trees]
     trees = [scored.tree for scored in scored_trees]
     batch = {

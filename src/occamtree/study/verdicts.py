@@ -107,7 +107,11 @@ def verdict(baseline: pd.DataFrame, candidate: pd.DataFrame, measure: str) -> Ro
 
 
 def _count_votes(votes: np.ndarray, overlap: float) -> Row:
-    """Return the counts of one data set's votes, their mean, and the razor's share of them."""
+    """Return the counts of one data set's votes, their mean, and the razor's share of them.
+
+    A vote is 1 for the razor, -1 against it, or 0 for a tie; all but ties are *decisive*. `overlap`
+    is the ratio of test rows to training rows, by which the mean's interval is widened.
+    """
     ties = int(np.sum(votes == 0))
     supports = int(np.sum(votes == 1))
     contradicts = int(np.sum(votes == -1))
@@ -118,13 +122,14 @@ def _count_votes(votes: np.ndarray, overlap: float) -> Row:
         """Convert a mean of all votes to the share of the decisive ones that support the razor."""
         if n_decisive == 0:
             return np.nan
-        return np.clip((1 + mean * len(votes) / n_decisive) / 2, 0, 1)
+        mean_of_decisive = mean * len(votes) / n_decisive  # from -1, all against, to 1, all for
+        return np.clip((1 + mean_of_decisive) / 2, 0, 1)  # an interval may reach past either end
 
     return {
         "ties": ties,
         "supports": supports,
         "contradicts": contradicts,
-        "holds": ties + supports,  # the poster counts a tie for the razor
+        "holds": ties + supports,  # Paul's poster (see the README) counts a tie for the razor
         "coin_holds": ties + n_decisive / 2,  # what a coin would score by that count
         "support_share": share_of_decisive(mean_vote.value),
         "share_low": share_of_decisive(mean_vote.low),

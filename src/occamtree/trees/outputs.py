@@ -112,6 +112,7 @@ def shrink(
 
 @kernel
 def _shrink_below_root(tree: Tree, smoothing: float, probabilities: np.ndarray) -> None:
+    """Fill in `probabilities` for all nodes but the root. Parents come first, as children need."""
     for parent in range(len(tree.nodes)):
         node = tree.nodes[parent]
         for child in range(node.child, node.child + node.arity):

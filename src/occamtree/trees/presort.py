@@ -203,7 +203,7 @@ def _write_keys(
                 value = cell(matrix, start + i, attribute) + 0.0  # makes -0.0 into 0.0
                 bits = np.float64(value).view(np.int64)
                 # The bits of a negative double rise as it falls, so they are inverted.
-                ones_if_negative = bits >> 63
+                ones_if_negative = bits >> 63  # copies the sign into all 64 bits
                 key = bits ^ (ones_if_negative & _ALL_BUT_SIGN)
                 if np.isnan(value):
                     key = int64(_MISSING_KEY)
@@ -223,7 +223,10 @@ def _write_entries(
 
     A *run* is a stretch of keys that differ in their tails alone. Reading the table is slow, so
     only two kinds of run look up their true values: one of several keys, whose values may differ,
-    and one of a nominal attribute, whose value is its rank. `run_values` is scratch, a place a row.
+    and one of a nominal attribute, whose value is its rank.
+
+    `columns` holds the keys of `attributes`. A tail is the bits of `tail_mask`, of which the lowest
+    `label_bits` are the class. `run_values` is scratch for one run's values, as long as a column.
     """
     n_rows = np.uint64(len(run_values))  # unsigned indices need no check of the sign
     one = np.uint64(1)
@@ -232,7 +235,7 @@ def _write_entries(
         attribute = attributes[place]
         column = columns[place]
         is_nominal = ranking.nominal[attribute]
-        examples = ranking.examples[attribute]
+        row_with_rank = ranking.examples[attribute]
         start = n_distinct = np.uint64(0)
         rank = 0
         while start < n_rows:
@@ -258,7 +261,7 @@ def _write_entries(
                     rank = MISSING
                 elif i == 0 or run_values[i] != run_values[i - one]:
                     rank = int(run_values[i]) if is_nominal else int64(n_distinct)
-                    examples[n_distinct] = row
+                    row_with_rank[n_distinct] = row
                     n_distinct += one
                 column[start + i] = (rank << RANK_SHIFT) | (label << LABEL_SHIFT) | row
             start = end

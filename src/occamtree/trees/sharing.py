@@ -82,6 +82,7 @@ def _add_up(
     reached: Reached,
     averages: np.ndarray,
 ) -> None:
+    """Add to each row's `averages` the `amounts / divisors` of its leaves, by its share in each."""
     for row in range(len(averages)):
         for i in range(reach(tree, matrix, row, reached)):
             leaf = reached.nodes[i]

@@ -1,5 +1,6 @@
 """The models of other sizes that a learner found, so that one can be cut without its data."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ class Alternative(NamedTuple):
 class Sizes(NamedTuple):
     table: dict[str, list[float]]  # columns for people: each size, and its held-out figures
     alternatives: list[Alternative]  # from the smallest, which has no test
+    ceiling: Mapping[str, float] = {}  # the same figures of the model that these imitate
+    why_no_test: str = ""  # if the learner chose the smallest
 
     def cut(self, max_tests: int) -> tuple[ScoredTree, ...]:
         """The trees of the best model with at most this many tests.

@@ -18,6 +18,7 @@ def sort_together(keys: np.ndarray, items: np.ndarray) -> None:
     gap = len(keys)
     while gap > 1:
         # Gaps are odd, since an even one never compares an even position with an odd one.
+        # Each is 4/11 of the last: the gaps shrink by a factor of 2.75.
         gap = 1 if gap < _SMALL_GAP else (gap * 4 // 11) | 1
         for start in range(gap, len(keys)):
             key = keys[start]

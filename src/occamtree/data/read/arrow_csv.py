@@ -14,9 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from occamtree.data.read.quotes import CHUNK
+from occamtree.data.read.quotes import CHUNK_BYTES
 
-THREAD_BLOCK_BYTES = CHUNK  # how much text a thread takes at a time; a row must fit in it
+THREAD_BLOCK_BYTES = CHUNK_BYTES  # how much text a thread takes at a time; a row must fit in it
 _LARGEST_BLOCK_BYTES = 2**31 - 1  # Arrow holds the size in 32 bits
 
 

@@ -57,7 +57,7 @@ def with_declared_levels(
 
     missing = listed_missing | cells.exactly(ALWAYS_MISSING)
     undeclared = (level_of_text == _MISSING_CODE) & ~missing
-    if cells.rows(undeclared):
+    if cells.count_rows(undeclared):
         raise cells.error(undeclared, f"is not one of its declared levels, {listed(levels)}")
 
     level_of_text[listed_missing] = _MISSING_CODE

@@ -21,7 +21,7 @@ import pyarrow.compute as pc
 
 from occamtree.data.read.arrow_csv import THREAD_BLOCK_BYTES, WidthGroup, group_by_width
 from occamtree.data.read.quotes import (
-    CHUNK,
+    CHUNK_BYTES,
     quoted_line_ends,
     well_formed_row,
     without_spaces_before_quotes,
@@ -137,8 +137,8 @@ def _line_offsets(utf8: bytes, *, first_line: int, width: int, place: object) ->
     n_skipped = first_line - 1
     offsets_by_chunk = [np.zeros(1, int)]
     n_lines = 0
-    for start in range(0, len(codes), CHUNK):
-        line_breaks = np.flatnonzero(codes[start : start + CHUNK] == ord("\n"))
+    for start in range(0, len(codes), CHUNK_BYTES):
+        line_breaks = np.flatnonzero(codes[start : start + CHUNK_BYTES] == ord("\n"))
         offsets_by_chunk.append(line_breaks + (start + 1))
         n_lines += len(line_breaks)
         check_size(n_lines - n_skipped, width, place)

@@ -21,7 +21,7 @@ from occamtree.data.read.text_column import TextColumn, matches
 from occamtree.data.read.times import SECONDS_PER_DAY, as_times
 from occamtree.errors import InputError
 
-UNIT = "datetime64[us]"
+DATETIME_DTYPE = "datetime64[us]"
 
 # The orders of day and month, as attrs["spellings"] names them.
 _DAY_FIRST = "day first"
@@ -137,7 +137,7 @@ def _as_series(cells: TextColumn, mask: np.ndarray) -> pd.Series:
 
 
 def _no_dates(count: int) -> np.ndarray:
-    return np.full(count, "NaT", UNIT)
+    return np.full(count, "NaT", DATETIME_DTYPE)
 
 
 def _with_optional_time(day_format: str) -> list[str]:
@@ -174,7 +174,7 @@ def _parse_format(texts: pd.Series, date_format: str) -> np.ndarray:
         raise InputError(f"{date_format!r} is not a usable date format: {error}") from error
     # pandas reads "now" and "today" as the present, whatever the format.
     is_present = texts.isin(["now", "today"])
-    return dates.dt.tz_localize(None).mask(is_present).to_numpy(UNIT, copy=True)
+    return dates.dt.tz_localize(None).mask(is_present).to_numpy(DATETIME_DTYPE, copy=True)
 
 
 def _parse_formats(texts: pd.Series, formats: Sequence[str]) -> np.ndarray:

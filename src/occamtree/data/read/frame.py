@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from occamtree.data.read.columns import select_columns
-from occamtree.data.read.dates import UNIT
+from occamtree.data.read.dates import DATETIME_DTYPE
 from occamtree.data.read.infer import Values, missing_notes, values_from_text
 from occamtree.data.read.numbers import as_integers_if_whole, plain_numbers, writable
 from occamtree.data.read.options import Options
@@ -116,13 +116,13 @@ def _stored_dates_or_times(cells: pa.ChunkedArray) -> Values | None:
     if pa.types.is_time(cells.type):
         return pd.arrays.ArrowExtensionArray(cells.cast(TIME_OF_DAY, safe=False))
     if pa.types.is_timestamp(cells.type) and cells.type.tz:
-        in_utc = pd.DatetimeIndex(cells.to_numpy().astype(UNIT), tz="UTC")
+        in_utc = pd.DatetimeIndex(cells.to_numpy().astype(DATETIME_DTYPE), tz="UTC")
         try:
             return in_utc.tz_convert(cells.type.tz).array
         except KeyError:  # a zone that this computer does not know
             return in_utc.array
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        return cells.to_numpy().astype(UNIT)
+        return cells.to_numpy().astype(DATETIME_DTYPE)
     return None
 
 

@@ -101,8 +101,8 @@ def missing_notes(name: str, placeholders: Collection[str]) -> list[str]:
 
 def _are_booleans(cells: TextColumn, missing: np.ndarray) -> bool:
     """Return whether some rows are not missing, and all of those are true or false."""
-    known_rows = cells.rows(~missing)
-    return known_rows > 0 and cells.rows(~missing & cells.among(BOOLEANS)) == known_rows
+    known_rows = cells.count_rows(~missing)
+    return known_rows > 0 and cells.count_rows(~missing & cells.among(BOOLEANS)) == known_rows
 
 
 def _note_kept_placeholders(cells: TextColumn, missing: np.ndarray) -> None:
@@ -171,7 +171,7 @@ class _Parser:
         """Return a column of placeholders as NaN, or None if some, like "None", can be levels."""
         cells = self.cells
         surely_missing = cells.among(MISSING) | cells.exactly(self.options.missing_values)
-        if cells.rows(~surely_missing):
+        if cells.count_rows(~surely_missing):
             return None
         cells.notes.append(f"Column {cells.name!r} has no values.")
         return np.full(len(cells.codes), np.nan)
@@ -232,9 +232,9 @@ class _Parser:
     def _holds_numbers(self) -> bool:
         """Return whether the column is one of numbers, so that any word in it is a mistake."""
         numbers = self._numbers()
-        is_number = self.known & numbers.valid
-        is_word = self.known & ~numbers.valid
-        if self.cells.rows(is_number) <= self.cells.rows(is_word):
+        is_number = self.known & numbers.is_number
+        is_word = self.known & ~numbers.is_number
+        if self.cells.count_rows(is_number) <= self.cells.count_rows(is_word):
             return False
         if numbers.are_codes():
             self._note_discrete(
@@ -248,10 +248,10 @@ class _Parser:
 
     def _words_are_slips(self, is_word: np.ndarray, is_number: np.ndarray) -> bool:
         """Return whether the words among numbers, if any, look like mistakes and not levels."""
-        word_rows = self.cells.rows(is_word)
+        word_rows = self.cells.count_rows(is_word)
         if word_rows <= 1:
             return True
-        words_are_rare = _NUMBERS_PER_RARE_WORD * word_rows <= self.cells.rows(is_number)
+        words_are_rare = _NUMBERS_PER_RARE_WORD * word_rows <= self.cells.count_rows(is_number)
         are_measurements = is_number.sum() > _MAX_SCALE_STEPS
         if are_measurements:
             return words_are_rare or bool(is_word.sum() <= _MAX_DISTINCT_SLIPS)
@@ -263,7 +263,7 @@ class _Parser:
     def _read_numbers(self) -> np.ndarray:
         """Return the column as numbers, and refuse any word in it."""
         numbers = self._numbers()
-        is_word = self.known & ~numbers.valid
+        is_word = self.known & ~numbers.is_number
         if is_word.any():
             raise self.cells.error(is_word, f"is not a number; {_CURE}")
         return numbers.values(self.missing, self.table)
@@ -323,8 +323,8 @@ class _Parser:
         if shape is _Shape.DATE and not is_misfit.any():
             return True
         # A number such as 2024 or 20240131 parses as a date too, so it is no evidence.
-        is_only_date = self.known & ~is_misfit & ~self._numbers().valid
-        return 2 * self.cells.rows(is_only_date) > self.cells.rows(self.known)
+        is_only_date = self.known & ~is_misfit & ~self._numbers().is_number
+        return 2 * self.cells.count_rows(is_only_date) > self.cells.count_rows(self.known)
 
     def _note_misfits(self, is_misfit: np.ndarray, among: str) -> None:
         examples = listed(self.cells.spellings(is_misfit), _MISFITS_SHOWN)

@@ -137,7 +137,7 @@ class Numbers:
     bare_texts: pa.Array  # without the unit, and with an ordinary minus sign in front
     are_percentages: bool
     decimal: str | None  # None if both marks fit the same texts
-    valid: np.ndarray  # the mask of texts that are numbers
+    is_number: np.ndarray  # the mask of texts that are numbers
 
     @classmethod
     def find(
@@ -154,37 +154,37 @@ class Numbers:
                 bare_texts=cells.texts,
                 are_percentages=False,
                 decimal=".",
-                valid=np.zeros(len(cells.texts), bool),
+                is_number=np.zeros(len(cells.texts), bool),
             )
         bare = strip_unit(cells)
         marks = DECIMAL_MARKS if decimal is None else (decimal,)
-        valid_with = {
+        is_number_with = {
             mark: matches(bare.texts, NUMBER_PATTERNS[mark]) & bare.eligible for mark in marks
         }
-        best_mark = max(marks, key=lambda mark: cells.rows(valid_with[mark]))
-        both_marks_fit = decimal is None and (valid_with["."] == valid_with[","]).all()
+        best_mark = max(marks, key=lambda mark: cells.count_rows(is_number_with[mark]))
+        both_marks_fit = decimal is None and (is_number_with["."] == is_number_with[","]).all()
         return cls(
             cells=cells,
             bare_texts=bare.texts,
             are_percentages=bare.are_percentages,
             decimal=remembered_decimal if both_marks_fit else best_mark,
-            valid=valid_with[best_mark],
+            is_number=is_number_with[best_mark],
         )
 
     def are_codes(self) -> bool:
         """Return whether the numbers are nothing but digits, and some are padded or too long."""
-        texts = self.cells.texts.filter(self.valid)
+        texts = self.cells.texts.filter(self.is_number)
         return _any_looks_like_code(texts) and bool(matches(texts, "[0-9]+").all())
 
     def values(self, missing: np.ndarray, table: RawTable) -> np.ndarray:
         """Return the number in each row, rounded correctly, or NaN where there is none."""
         cells = self.cells
-        known = self.valid & ~missing
+        known = self.is_number & ~missing
         texts = self._as_plain_texts(known, table)
         floats = np.full(len(known), np.nan)
         floats[known] = texts.cast(pa.float64()).to_numpy()
 
-        is_complete = cells.rows(~known) == 0
+        is_complete = cells.count_rows(~known) == 0
         if is_complete and _are_whole(floats[known]):
             # Parsed again, since large floats are not exact. This fails for texts such as "1e3".
             with suppress(pa.ArrowInvalid):

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from occamtree.data.read.dates import UNIT
+from occamtree.data.read.dates import DATETIME_DTYPE
 from occamtree.data.read.options import Options
 from occamtree.data.read.raw import Column, RawTable, check_size
 from occamtree.errors import InputError
@@ -112,7 +112,7 @@ def _period_starts(cells: pa.ChunkedArray, frequency: str) -> pa.ChunkedArray:
         stored = stored.storage
     ordinals = stored.fill_null(_NOT_A_TIME).to_numpy()
     periods = pd.PeriodIndex.from_ordinals(ordinals, freq=_current_frequency_name(frequency))
-    starts = periods.asfreq("us", how="start").asi8.view(UNIT)
+    starts = periods.asfreq("us", how="start").asi8.view(DATETIME_DTYPE)
     return pa.chunked_array([pa.array(starts, from_pandas=True)])
 
 

@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-CHUNK = 1 << 20  # bytes; this much stays in the processor's cache
+CHUNK_BYTES = 1 << 20  # this much stays in the processor's cache
 
 _QUOTED_TEXT = '[^"]*(?:""[^"]*)*'  # what stands between a field's opening and closing quotes
 
@@ -23,8 +23,8 @@ def quoted_line_ends(utf8: bytes, delimiter: str) -> np.ndarray | None:
 
     n_quotes = 0  # in the chunks so far
     is_inside_by_chunk = []
-    for start in range(0, len(codes), CHUNK):
-        chunk = codes[start : start + CHUNK]
+    for start in range(0, len(codes), CHUNK_BYTES):
+        chunk = codes[start : start + CHUNK_BYTES]
         quotes = start + np.flatnonzero(chunk == ord('"'))
         line_ends = start + np.flatnonzero(chunk == ord("\n"))
 

@@ -90,7 +90,7 @@ class TextColumn:
         """Return the mask of texts that some row has and that are not `missing`."""
         return ~missing & (self.counts > 0)
 
-    def rows(self, mask: np.ndarray) -> int:
+    def count_rows(self, mask: np.ndarray) -> int:
         """Count the rows that have one of the masked texts."""
         return int(self.counts[mask].sum())
 

@@ -55,11 +55,11 @@ def _readings(
     known_mark = column.decimal or options.decimal
     marks = [known_mark] if known_mark else [".", ","]
     candidates = [Numbers.find(cells, mark) for mark in marks]
-    most_valid_rows = max(cells.rows(numbers.valid) for numbers in candidates)
+    most_number_rows = max(cells.count_rows(numbers.is_number) for numbers in candidates)
 
     readings = []
     for numbers in candidates:
-        if cells.rows(numbers.valid) < most_valid_rows:
+        if cells.count_rows(numbers.is_number) < most_number_rows:
             continue
         values = numbers.values(is_missing, table).astype(float)
         last = values[-1]

@@ -31,15 +31,17 @@ def strip_unit(cells: TextColumn) -> BareTexts:
         return BareTexts(texts, are_percentages=False, eligible=all_texts)
 
     has_unit = {unit: contains(texts, unit) for unit in UNITS}
-    commonest_unit = max(UNITS, key=lambda unit: cells.rows(has_unit[unit]))
+    commonest_unit = max(UNITS, key=lambda unit: cells.count_rows(has_unit[unit]))
     texts = _remove_unit(texts, commonest_unit)
     if commonest_unit != "%":
         return BareTexts(texts, are_percentages=False, eligible=all_texts)
 
     # 5 beside 5% could mean either, so the rarer of the two is not taken as a number.
+    # A percentage is read by appending "e-2", so it cannot have an exponent of its own.
     has_exponent = as_mask(pc.match_substring_regex(texts, "[eE]"))
     is_percentage = has_unit["%"] & ~has_exponent
-    if 2 * cells.rows(is_percentage) > cells.rows(matches(texts, _HAS_DIGIT)):
+    n_rows_with_digits = cells.count_rows(matches(texts, _HAS_DIGIT))
+    if 2 * cells.count_rows(is_percentage) > n_rows_with_digits:
         return BareTexts(texts, are_percentages=True, eligible=is_percentage)
     return BareTexts(texts, are_percentages=False, eligible=~has_unit["%"])
 

@@ -1,6 +1,7 @@
 """A tree as an indented listing, in C4.5's style."""
 
-from occamtree.export.wording import Wording
+from occamtree.export.wording import Wording, printable
+from occamtree.models.model import Model
 from occamtree.models.predictor import Predictor
 
 _INDENT = "|   "
@@ -11,7 +12,7 @@ def render(model: Predictor) -> str:
     """Return a line for each branch. Deep subtrees follow at the end, as [S1], [S2] and so on."""
     wording = Wording(model)
     if wording.is_leaf(0):
-        return wording.outcome(0) + "\n"
+        return wording.outcome(0) + "\n" + _why_no_test(model)
 
     lines = []
     subtree_roots = [0]
@@ -27,3 +28,10 @@ def render(model: Predictor) -> str:
                 subtree_roots.append(node)
             lines.append(line)
     return "\n".join(lines) + "\n"
+
+
+def _why_no_test(model: Predictor) -> str:
+    """Return a line with the learner's reason for a single leaf, if it gave one."""
+    if isinstance(model, Model) and model.sizes and model.sizes.why_no_test:
+        return f"No test was chosen: {printable(model.sizes.why_no_test)}.\n"
+    return ""

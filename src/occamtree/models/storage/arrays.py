@@ -21,7 +21,7 @@ def read_list(stored: Stored, name: str, dtype: Any, size: int) -> np.ndarray:
     numbers = np.array(stored[name])
     require(numbers.shape == (size,), f"{name} has the wrong length")
     require(numbers.dtype.kind in "bif" and np.isfinite(numbers), f"{name} must hold numbers")
-    if np.dtype(dtype).kind != "f":  # casting a larger one is undefined
+    if np.dtype(dtype).kind != "f":  # casting a number beyond int32 may be undefined
         require(np.abs(numbers.astype(float)) < 2**31, f"{name} is out of range")
     cast = numbers.astype(dtype)
     require(cast == numbers, f"{name} is out of range")

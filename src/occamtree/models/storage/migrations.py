@@ -73,7 +73,7 @@ def _from_format_3(stored: Stored) -> Stored:
             alternatives.append({"trees": trees, "losses": rung["losses"]})
         error_name = "error" if schema.target.discrete else "rmse"
         table = {"leaves": sizes["leaves"], error_name: sizes["errors"]}
-        sizes = {"table": table, "alternatives": alternatives}
+        sizes = {"table": table, "alternatives": alternatives, "ceiling": {}, "why_no_test": ""}
 
     is_cart = stored["estimator"] in ("CARTClassifier", "CARTRegressor")
     return stored | {

@@ -52,17 +52,24 @@ def trees_from_list(stored: list[Stored], schema: Schema, link: str) -> tuple[Sc
 def sizes_to_dict(sizes: Sizes) -> Stored:
     """JSON has no NaN, so a figure that is unknown becomes null."""
     table = {
-        name: [None if math.isnan(figure) else figure for figure in column]
+        name: [figure if math.isfinite(figure) else None for figure in column]
         for name, column in sizes.table.items()
     }
     alternatives = [
         {"trees": trees_to_list(trees), "losses": _optional_list(losses)}
         for trees, losses in sizes.alternatives
     ]
-    return {"table": table, "alternatives": alternatives}
+    ceiling = {name: figure for name, figure in sizes.ceiling.items() if math.isfinite(figure)}
+    return {
+        "table": table,
+        "alternatives": alternatives,
+        "ceiling": ceiling,
+        "why_no_test": sizes.why_no_test,
+    }
 
 
 def sizes_from_dict(stored: Stored, schema: Schema, link: str) -> Sizes:
+    """Rebuild a model's `Sizes` from a file's content, refusing any that are malformed."""
     alternatives = [_alternative(fields, schema, link) for fields in stored["alternatives"]]
     n_tests = [alternative.n_tests for alternative in alternatives]
     are_rising = all(smaller < larger for smaller, larger in pairwise(n_tests))
@@ -77,7 +84,8 @@ def sizes_from_dict(stored: Stored, schema: Schema, link: str) -> Sizes:
         figures = np.array(columns[name], float)
         require(figures.shape == (n_sizes,), f"{name} has the wrong length")
         table[name] = figures.tolist()
-    return Sizes(table, alternatives)
+    ceiling = {name: float(figure) for name, figure in dict(stored["ceiling"]).items()}
+    return Sizes(table, alternatives, ceiling, why_no_test=str(stored["why_no_test"]))
 
 
 def _alternative(stored: Stored, schema: Schema, link: str) -> Alternative:

@@ -107,6 +107,7 @@ def best_split(
     for _ in range(_PAIRS_PER_TRY * tries):
         state = next_state(state)
         row = rows[_random_index(state, len(rows))]
+        # The state's low half chose the row, so its high half makes the second draw.
         start = _random_index(state >> 32, len(rows))
         position = _find_other_target(sample.targets, rows, start, sample.targets[row])
         if position == _PURE:

@@ -12,6 +12,7 @@ attribute, and then to the smaller region.
 
 Rather than collect the ancestors' rows for each leaf, the search replays the tree's divisions on
 the sorted columns, from the root down. Each node in turn offers its rows to all leaves under it.
+For the *slices* and *tasks* of that replay, see `grow/partition.py`.
 """
 
 from typing import Any, NamedTuple, cast
@@ -144,7 +145,10 @@ def _replay(
 
 @inline
 def _least_support(regions: Regions, best: np.ndarray, node: int) -> float:
-    """Return the lowest support among the best grafts of the leaves under a node."""
+    """Return the lowest support among the best grafts so far of the leaves under a node.
+
+    Rows that cannot reach this support improve no leaf's graft, so the search may skip them.
+    """
     first_leaf = regions.first_leaf[node]
     least = np.inf
     for position in range(first_leaf, first_leaf + regions.leaf_counts[node]):

@@ -106,6 +106,7 @@ def _most_values(table: Table, n_classes: int) -> int:
 
 
 def _distinct_values(table: Table, matrix: Matrix, most_values: int) -> _DistinctValues:
+    """Find and number each attribute's distinct values, giving up on one past `most_values`."""
     n_rows, n_attributes = table.X.shape
     n_slots = _SLOTS_PER_VALUE << most_values.bit_length()  # a power of two
     distinct = _DistinctValues(
@@ -147,6 +148,7 @@ def _number_values(matrix: Matrix, distinct: _DistinctValues) -> None:
 
                 # Probe from the value's hash until the value or a free slot (negative) turns up.
                 bits = np.float64(value).view(np.int64)
+                # Round numbers differ only in their high half, so that is folded into the low one.
                 mixed_bits = (bits ^ (bits >> 32)) * _HASH_MULTIPLIER
                 slot = (mixed_bits >> 40) & slot_mask  # a product's high bits are mixed best
                 number = slots[np.uint64(slot)]

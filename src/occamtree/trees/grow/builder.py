@@ -3,6 +3,9 @@
 A *piece* is what one thread grows from one slice: a subtree, numbered from its own root. Each node
 that the thread handed off is a blank leaf in it, and the root of another piece. At the end the
 pieces are stitched together and renumbered, so the tree does not depend on who grew what.
+
+A *slice* is the rows of a node that is still to be grown, and its *task* says which node that is
+(see `partition.py`). The *kernel* is the compiled loop in `nodes.py`.
 """
 
 import sys
@@ -185,6 +188,7 @@ class _Grower:
             elif status == NEEDS_NODES:
                 growing = self._enlarged(growing)
             elif status == CAN_HAND_OFF and self.pool:
+                # Task 0 is the bottom of the stack, which this thread would come to last.
                 node = int(stack.slices.tasks["node"][0])
                 piece = self.pool.submit(self.grow_piece, stack.split_off_bottom())
                 handed_off.append((node, piece))

@@ -1,7 +1,8 @@
 """The compiled loop of the grower: split the node on top of the stack until none is left.
 
 The loop can neither allocate nor start a thread. When it needs either, it returns with a status
-that says so, and `builder.py` does that and calls it again.
+that says so, and `builder.py` does that and calls it again. For the stack's *slices* and *tasks*,
+see `partition.py`.
 """
 
 from typing import NamedTuple

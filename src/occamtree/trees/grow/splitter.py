@@ -76,6 +76,7 @@ class Candidates(NamedTuple):
 def new_candidates(
     n_rows: int, n_attributes: int, n_classes: int, n_levels: int, histogram: Histogram
 ) -> Candidates:
+    """Allocate the arrays of the search for a test, since the compiled loop cannot."""
     return Candidates(
         gains=np.empty(n_attributes),
         split_informations=np.empty(n_attributes),

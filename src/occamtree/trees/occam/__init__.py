@@ -1,1 +1,1 @@
-"""The Occam tree: a small tree that is searched for under the guidance of a forest."""
+"""The Occam tree: a small tree that imitates an accurate teacher. `search.py` has the method."""

@@ -1,83 +1,89 @@
-"""What the search lowers. Each loss takes the `totals` of `Rows`."""
+"""The loss by which the tree is pruned and refined.
+
+For classes it is the error rate, or the cost of the decisions, plus the log loss. The first makes
+few mistakes. The second rewards a test that sorts the rows even if no decision changes, as with a
+rare class. For a number it is the squared error.
+
+Either is a dot product of a row's *terms* and its leaf's *prices*:
+
+    classes   terms: the row's soft label     prices: the leaf's loss if each class is true
+    number    terms: t, 1, t²                 prices: -2m, m², 1, for a leaf that predicts m
+
+So a node's loss as a leaf is the dot product of its prices and the sum of its rows' terms.
+"""
 
 import numpy as np
 
-_FEW_ROWS = 20  # added to each class before balancing, so that a tiny one does not dominate
+from occamtree.trees.decision import decisions
+from occamtree.trees.route import apply
+from occamtree.trees.teaching.lesson import Lesson, log_losses
+from occamtree.trees.teaching.totals import node_totals
+from occamtree.trees.tree import LEAF, Tree
 
 
-class SquaredError:
-    taught_weight = 0.25  # see `choice.chosen`
+class Loss:
+    """How far a tree is from a lesson, if each node predicts the mean of its soft labels."""
 
-    def price(self, standard_error: float) -> float:
-        """What a doubling of the leaves must save."""
-        return 2.2 * standard_error
+    def __init__(self, lesson: Lesson, costs: np.ndarray | None) -> None:
+        self.lesson = lesson
+        self._classifies = lesson.schema.target.discrete
+        self._costs = costs
+        self._terms = self.terms(lesson.soft_labels)
 
-    def weights(self, totals: np.ndarray) -> np.ndarray:
-        return totals[:, :1]
+    def terms(self, labels: np.ndarray) -> np.ndarray:
+        """The terms of rows with these soft labels, or with this `label_matrix`."""
+        if self._classifies:
+            return labels
+        return np.hstack([labels, np.ones_like(labels), labels**2])
 
-    def of_nodes(self, totals: np.ndarray) -> np.ndarray:
-        """Each node's loss as a leaf."""
-        return totals[:, 2] - totals[:, 1] * self.rule(totals)
-
-    def rule(self, totals: np.ndarray) -> np.ndarray:
-        """What `of_rows` needs to know of each node."""
-        return ratio(totals[:, 1], totals[:, 0])
-
-    def of_rows(self, rule: np.ndarray, nodes: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return (rule[nodes] - y) ** 2
-
-    decisions = rule
-
-
-class ClassLoss:
-    """The mistakes, or their costs, plus `ranking` times a Brier score.
-
-    That score weighs the classes equally. So it rewards a test that sorts the rows of a rare
-    class, even if no leaf comes to predict it.
-    """
-
-    taught_weight = 1.5
-
-    def __init__(self, class_weights: np.ndarray, costs: np.ndarray | None, ranking: float) -> None:
-        self.costs, self.ranking = costs, ranking
-        self.balance = 1 / (class_weights + _FEW_ROWS)
-        self.balance *= class_weights.sum() / (class_weights @ self.balance)
-        self._rows, self._minority = (
-            class_weights.sum(),
-            1 - class_weights.max() / class_weights.sum(),
-        )
-
-    def price(self, standard_error: float) -> float:
-        """Leaves are cheaper where rows are many, and where one class has nearly all of them."""
-        many, lopsided = min(1, (1200 / self._rows) ** 0.5), min(1, self._minority / 0.25)
-        return 6.4 * min(standard_error, 0.015) * many * lopsided
-
-    def weights(self, totals: np.ndarray) -> np.ndarray:
-        return totals.sum(axis=1, keepdims=True)
-
-    def of_nodes(self, totals: np.ndarray) -> np.ndarray:
-        return (totals * self.rule(totals)).sum(axis=1)
-
-    def rule(self, totals: np.ndarray) -> np.ndarray:
-        """By node and true class, the loss of a row."""
-        decisions = self.decisions(totals)
-        if self.costs is None:
-            mistakes = decisions[:, None] != np.arange(totals.shape[1])
+    def prices(self, expected: np.ndarray) -> np.ndarray:
+        """The prices of leaves with these probabilities, or these predicted numbers."""
+        if not self._classifies:
+            return np.hstack([-2 * expected, expected**2, np.ones_like(expected)])
+        decided = decisions(expected, self._costs)
+        if self._costs is None:
+            mistakes = decided[:, None] != np.arange(expected.shape[1])
         else:
-            mistakes = self.costs.T[decisions]
-        shares = ratio(balanced := totals * self.balance, self.weights(balanced))
-        brier = 1 - 2 * shares + (shares**2).sum(axis=1, keepdims=True)
-        return mistakes + self.ranking * self.balance * brier
+            mistakes = self._costs.T[decided]
+        # The log loss grows with the number of classes, and must not drown the mistakes.
+        return mistakes + log_losses(expected) / np.log2(max(expected.shape[1], 2))
 
-    def of_rows(self, rule: np.ndarray, nodes: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return rule.ravel()[nodes * rule.shape[1] + y]
+    def node_means(self, tree: Tree) -> np.ndarray:
+        """By node, the mean of its rows' soft labels."""
+        return self._means(self._totals(tree))
 
-    def decisions(self, totals: np.ndarray) -> np.ndarray:
-        return (-totals if self.costs is None else totals @ self.costs).argmin(axis=1)
+    def teachers_means(self, tree: Tree) -> np.ndarray:
+        """By node, what the teacher expects of the rows that will come.
 
+        Probes steady the class of a small leaf. But they lie nearer the table's centre than real
+        rows do, and would pull a predicted number there, so then they count for next to nothing.
+        """
+        if self._classifies:
+            return self.node_means(tree)
+        lesson = self.lesson
+        weights = np.where(lesson.row_counts > 0, lesson.weights, 1e-9)
+        return self._means(node_totals(tree, apply(tree, lesson.cells), weights, self._terms))
 
-Loss = SquaredError | ClassLoss
+    def of_nodes(self, tree: Tree) -> np.ndarray:
+        """Each node's loss as a leaf."""
+        totals = self._totals(tree)
+        return (totals * self.prices(self._means(totals))).sum(axis=1)
 
+    def of_tree(self, tree: Tree) -> float:
+        return float(self.of_nodes(tree)[tree.nodes["kind"] == LEAF].sum())
 
-def ratio(amounts: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return amounts / np.where(weights > 0, weights, 1)
+    def of_rows(self, prices: np.ndarray) -> np.ndarray:
+        """The weighted loss of each row of the lesson, given a row of prices for each."""
+        return self.lesson.weights * np.einsum("rk,rk->r", self._terms, prices)
+
+    def of_predictions(self, expected: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """The loss of each of some other rows, given its prediction and its `label_matrix`."""
+        return (self.terms(labels) * self.prices(expected)).sum(axis=1)
+
+    def _totals(self, tree: Tree) -> np.ndarray:
+        return node_totals(tree, apply(tree, self.lesson.cells), self.lesson.weights, self._terms)
+
+    def _means(self, totals: np.ndarray) -> np.ndarray:
+        sums = totals if self._classifies else totals[:, [0]]
+        weights = totals.sum(axis=1) if self._classifies else totals[:, 1]
+        return sums / np.where(weights > 0, weights, 1)[:, None]

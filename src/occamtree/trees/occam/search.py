@@ -1,161 +1,192 @@
-"""The search: grow on real rows and probes, prune to each size, refine, and choose a size."""
+"""The Occam tree.
 
-import math
+An accurate teacher is trained, and its predictions replace the labels' noise. A full tree is grown
+on them, and pruned optimally to each size. In the small ones, each test is then refined with its
+subtrees held fixed. Teacher and tree are also made in each of five folds, and every size is scored
+on the real labels that the fold held out. The size whose loss plus price is least is chosen. If
+the teacher itself finds nothing, the tree is one leaf.
+"""
+
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from occamtree import progress
-from occamtree.data.hashing import content_order
-from occamtree.data.splitter import Splitter, unfolded
 from occamtree.data.table import Table
-from occamtree.trees.grow.builder import grow
-from occamtree.trees.grow.criteria import ENTROPY, GINI, SQUARED_ERROR
-from occamtree.trees.grow.splitter import GrowthParams
-from occamtree.trees.occam import choice
-from occamtree.trees.occam.finish import finished
-from occamtree.trees.occam.loss import ClassLoss, Loss, SquaredError
-from occamtree.trees.occam.refine import Refiner
-from occamtree.trees.occam.rows import Rows
-from occamtree.trees.occam.teacher import taught
-from occamtree.trees.outputs import OutputRule, ScoredTree
-from occamtree.trees.prune.optimal import Prunings
+from occamtree.limits import check_limit
+from occamtree.trees.occam.folds import FoldTrial, trial_of_fold
+from occamtree.trees.occam.ladder import Ladder
+from occamtree.trees.occam.real_rows import RealRows
+from occamtree.trees.occam.task import Task
+from occamtree.trees.outputs import ScoredTree
 from occamtree.trees.sizes import Alternative, Sizes, ladder
-from occamtree.trees.threads import thread_count
-from occamtree.trees.tree import Tree, n_leaves
+from occamtree.trees.teaching.canonical import Canonical, canonical
+from occamtree.trees.teaching.choice import priced_losses
+from occamtree.trees.teaching.held_out import Figures, pooled
+from occamtree.trees.teaching.lesson import Teaching
+from occamtree.trees.teaching.sample import search_sample
+from occamtree.trees.teaching.teacher import DefaultTeacher
+from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
+from occamtree.trees.tree import blank_tree, n_leaves
 
-LARGEST = 4096  # leaves, unless more are asked for
-FOLDS, ENOUGH_HELD_OUT = 5, 20_000  # once this many rows are tested, the other folds are skipped
-FOLD_EFFORT = 0.25
-RANKING = 0.2  # the weight of the Brier score beside the mistakes
-REFINED_UP_TO = 32  # leaves; a larger tree gains little
-_THOROUGH_CELLS = 1_000_000  # times the starts that are refined, for a size that the user names
-
-
-def search(
-    table: Table,
-    weights: np.ndarray,
-    max_leaves: int | None,
-    rule: OutputRule,
-    seed: int,
-    n_jobs: int | None,
-) -> tuple[tuple[ScoredTree, ...], Sizes]:
-    costs = rule.costs
-    real, origin, unit = _prepared(table, weights)
-    job = _Search(real, costs, seed, ladder(min(max_leaves or LARGEST, len(real.table))), n_jobs)
-    budgets, tests, loss = job.budgets, job.folds(), job.loss(RANKING)
-    steps = len(tests) + 2 + sum(size <= REFINED_UP_TO for size in budgets)
-    with _stepping(thread_count(n_jobs, 10 * real.table.X.size), steps) as each:
-        trials = each(job.trial, enumerate(tests))
-        ((sample, main),) = each(job.grown, [(real, seed, 1, ENTROPY)])
-        starts = [job.prunings(tree, sample) for tree in (main, *(tree for tree, _ in trials))]
-        curve = np.array([starts[0].least(size) for size in budgets]) / sample.weights.sum()
-        held = [scores for _, scores in trials]
-        pick, kept, errors = choice.chosen(held, budgets, curve, loss, max_leaves is not None)
-        budgets = budgets[: kept + 1]
-        rungs = [size for size in budgets if size <= REFINED_UP_TO or size == budgets[-1]]
-        refine = partial(job.refined, Refiner(sample, loss), starts)
-        found = each(refine, [(size, size == budgets[-1] and bool(max_leaves)) for size in rungs])
-    sizes = Sizes({}, [])
-    for _, tree in sorted({n_leaves(tree): tree for tree in found}.items()):
-        scored = rule.scored(finished(tree, real, origin, unit))
-        if table.sizes is not None:
-            scored = scored._replace(rows=real.counts(tree))
-        sizes.alternatives.append(Alternative((scored,), loss.of_nodes(sample.totals(tree))))
-    errors = 100 * errors if table.schema.target.discrete else unit * np.sqrt(errors)
-    by_leaves: dict[float, float] = {}
-    for budget, error in zip(budgets, errors.tolist(), strict=False):
-        leaves = n_leaves(sizes.cut(budget - 1)[0].tree)
-        if leaves > max(by_leaves, default=0):
-            by_leaves[leaves] = error
-    sizes.table["leaves"] = list(by_leaves)
-    sizes.table["error" if table.schema.target.discrete else "rmse"] = list(by_leaves.values())
-    return sizes.cut(budgets[pick] - 1), sizes
+_EVERY_SIZE_UP_TO = 32
 
 
-@dataclass
-class _Search:
-    real: Rows
-    costs: np.ndarray | None
-    seed: int
-    budgets: list[int]
-    n_jobs: int | None
+class Found(NamedTuple):
+    trees: tuple[ScoredTree, ...]
+    sizes: Sizes
 
-    def loss(self, ranking: float) -> Loss:
-        table, weights = self.real
-        if not (n_classes := len(table.schema.target.levels)):
-            return SquaredError()
-        return ClassLoss(np.bincount(table.y, weights, n_classes), self.costs, ranking)
 
-    def folds(self) -> list[np.ndarray]:
-        splitter = Splitter(*self.real)
-        folds = min(FOLDS, splitter.n_units)
-        needed = min(folds, math.ceil(folds * ENOUGH_HELD_OUT / len(self.real.table)))
-        return [splitter.fold(self.seed, number, folds) for number in range(needed * (folds > 1))]
+def search(table: Table, weights: np.ndarray, task: Task) -> Found:
+    """The tree of the chosen size, and those of the other sizes."""
+    n_classes = len(table.schema.target.levels)
+    check_limit("soft labels", len(table) * n_classes, "the Occam tree's rows times classes")
+    settings = task.settings
+    all_rows = canonical(
+        table, weights, part_counts=task.part_counts, seed=task.seed, settings=settings
+    )
+    data = search_sample(all_rows, settings)
+    if not data.folds:
+        return _without_folds(all_rows)
 
-    def grown(self, real: Rows, seed: int, effort: float, criterion: int) -> tuple[Rows, Tree]:
-        sample = taught(real, self.costs, seed, effort)
-        params = GrowthParams(
-            criterion=criterion if real.table.schema.target.discrete else SQUARED_ERROR,
-            gain_ratio=False,
-            min_leaf_size=1.0,
-            midpoints=True,
-            share_missing=False,
-            level_penalty=True,
+    teacher = task.teacher or DefaultTeacher(settings)
+    trusts_labels = task.teacher is None and settings.trusts_clean_labels
+    teaching = Teaching(data, teacher, settings, trusts_labels)
+    task = _completed(task, all_rows, teaching.clarity)
+    budgets = _budgets(task, n_rows=len(data.table))
+    n_threads = thread_count(task.n_jobs, n_cells=CELLS_PER_THREAD)  # a lesson is never small
+    with _steps(n_threads, total=len(data.folds) + len(budgets)) as each:
+        trials = each(partial(trial_of_fold, data, teaching, task, budgets), range(len(data.folds)))
+        figures = [_pooled(trials, position) for position in range(len(budgets))]
+        trees = Ladder(all_rows, teaching.lesson, task, budgets[-1], trials)
+        budgets = _worth_keeping(budgets, figures, data, task, most_leaves=trees.most_leaves)
+        alternatives = each(trees.alternative, budgets)
+
+    sizes = _sizes(figures, alternatives, data.table, task)
+    if teacher.is_held_out:
+        ceiling = pooled([trial.of_teacher for trial in trials], [trial.weight for trial in trials])
+        sizes = sizes._replace(ceiling=ceiling)
+    if task.max_leaves is not None:  # a leaf leans on the teacher, so more of them do no harm
+        chosen = len(sizes.alternatives) - 1
+    elif teaching.finds_signal(settings.evidence):
+        chosen = int(np.argmin(sizes.table["priced_loss"]))
+    else:
+        return Found(sizes.cut(0), sizes._replace(why_no_test=_no_signal(all_rows, task)))
+    if chosen == 0 and task.max_leaves != 1:
+        why = "no test that the limits allow predicts held-out rows better"
+        sizes = sizes._replace(why_no_test=why)
+    return Found(sizes.alternatives[chosen].trees, sizes)
+
+
+def _completed(task: Task, data: Canonical, clarity: float) -> Task:
+    """The task in the canonical columns, and with the defaults that depend on the table."""
+    settings = task.settings
+    if task.directions is not None:
+        task = replace(task, directions=task.directions[data.columns])
+    if task.min_leaf_rows is None:
+        rows_per_class = data.row_counts.sum() / max(len(data.table.schema.target.levels), 2)
+        affordable = round(rows_per_class / settings.rows_per_leaf_row)
+        task = replace(task, min_leaf_rows=min(max(affordable, 1), settings.leaf_rows))
+    if task.teacher_rows is None:
+        task = replace(task, teacher_rows=settings.teacher_rows * (1 - clarity) ** 2)
+    return task
+
+
+def _budgets(task: Task, n_rows: int) -> list[int]:
+    """The numbers of leaves to try. A monotone tree cannot be pruned later, so it gets more."""
+    largest = min(task.max_leaves or task.settings.most_leaves, n_rows)
+    budgets = set(ladder(largest))
+    if task.directions is not None:
+        budgets.update(range(1, min(largest, _EVERY_SIZE_UP_TO)))
+    return sorted(budgets)
+
+
+def _pooled(trials: list[FoldTrial], position: int) -> Figures:
+    by_fold = [trial.by_budget[position] for trial in trials]
+    return pooled(by_fold, [trial.weight for trial in trials])
+
+
+def _worth_keeping(
+    budgets: list[int], figures: list[Figures], data: Canonical, task: Task, most_leaves: int
+) -> list[int]:
+    """Those up to twice a page or twice the likely choice, unless the user has set a budget."""
+    largest = most_leaves
+    if task.max_leaves is None:
+        losses = np.array([of_size["loss"] for of_size in figures])
+        priced = priced_losses(np.array(budgets), losses, data.table, task.settings)
+        likely = budgets[priced.argmin()]
+        largest = min(largest, 2 * max(likely, task.settings.page))
+    return budgets[: np.searchsorted(budgets, largest) + 1]
+
+
+def _sizes(
+    figures: list[Figures], alternatives: list[Alternative], table: Table, task: Task
+) -> Sizes:
+    """The alternatives that differ in size, with their figures. Both lists are by budget.
+
+    Where several budgets gave as many leaves, the one with the least held-out loss stands for all.
+    """
+    by_leaves = {1: 0}
+    by_loss = sorted(range(len(alternatives)), key=lambda position: figures[position]["loss"])
+    for position in by_loss:
+        by_leaves.setdefault(n_leaves(alternatives[position].trees[0].tree), position)
+    leaves = sorted(by_leaves)
+    kept = [by_leaves[size] for size in leaves]
+
+    columns: dict[str, list[float]] = {"leaves": list(leaves)}
+    if task.max_leaves is None:
+        losses = np.array([figures[position]["loss"] for position in kept])
+        priced = priced_losses(np.array(leaves), losses, table, task.settings)
+        columns["priced_loss"] = priced.tolist()
+    for name in figures[0]:
+        columns[name] = [figures[position][name] for position in kept]
+    return Sizes(columns, [alternatives[position] for position in kept])
+
+
+def _no_signal(data: Canonical, task: Task) -> str:
+    """Why a tree has no test if its teacher found nothing, with the cure where there may be one."""
+    why = "even the teacher predicts held-out rows no better than a constant does"
+    if data.row_counts.max() > 1 and not task.part_counts:
+        why += (
+            ". Each row was held out whole; if its weight counts independent cases, "
+            "set weight_type (--weight-type) to 'counts'"
         )
-        # In units of real rows, so that probes do not pass for evidence about many levels.
-        weights = sample.weights * (real.weights.sum() / sample.weights.sum())
-        return sample, real.occupied(grow(sample.table, weights, params, self.n_jobs))
+    return why
 
-    def prunings(self, tree: Tree, sample: Rows) -> Prunings:
-        return Prunings(tree, self.loss(RANKING).of_nodes(sample.totals(tree)), self.budgets[-1])
 
-    def trial(self, number: int, test: np.ndarray) -> tuple[Tree, choice.HeldOut]:
-        """A lighter search on the other folds. Its tree is also a start for the main one."""
-        training = self.real.take(~test)
-        sample, tree = self.grown(training, self.seed * FOLDS + number + 1, FOLD_EFFORT, GINI)
-        prunings, loss = self.prunings(tree, sample), self.loss(choice.RANKING)
-        totals = choice.blended(loss, training.totals(tree), sample.totals(tree))
-        return tree, choice.held_out(loss, totals, prunings, self.budgets, self.real.take(test))
-
-    def refined(self, refiner: Refiner, starts: list[Prunings], size: int, asked: bool) -> Tree:
-        """The best start's pruning, refined. The size that was `asked` for gets more tries."""
-        tries, passes = 1, (size <= REFINED_UP_TO) + (size <= 4)
-        if asked:
-            tries, passes = max(1, _THOROUGH_CELLS // refiner.rows.table.X.size), 3
-        best = sorted(starts, key=lambda start: start.least(size))[:tries]
-        trees = [self.real.occupied(refiner.refined(each.tree(size), passes)) for each in best]
-        return min(trees, key=refiner.loss_of) if len(trees) > 1 else trees[0]
+def _without_folds(data: Canonical) -> Found:
+    """One leaf, for a table of which no part can be held out."""
+    rows = RealRows(data)
+    tree = rows.counted(blank_tree(n_nodes=1, width=1))
+    outputs = rows.outputs(tree, of_teacher=np.zeros(1), teacher_rows=0)
+    trees = (ScoredTree(tree, outputs),)
+    why = "all the rows are one group or copies of one row, so none can be held out"
+    return Found(trees, Sizes({"leaves": [1]}, [Alternative(trees)], why_no_test=why))
 
 
 @contextmanager
-def _stepping(threads: int, total: int) -> Iterator[Callable[[Callable, Iterable[tuple]], list]]:
-    """A function like `starmap`, which uses threads and reports progress."""
-    done, pool = 0, ThreadPoolExecutor(threads)
+def _steps(n_threads: int, total: int) -> Iterator[Callable[[Callable, Iterable], list]]:
+    """A function like `map`, which uses threads, and reports each result as a step of progress."""
+    pool = ThreadPoolExecutor(n_threads)
+    n_done = 0
 
-    def each(function: Callable, arguments: Iterable[tuple]) -> list:
-        nonlocal done
+    def each(function: Callable, arguments: Iterable) -> list:
+        nonlocal n_done
+        arguments = list(arguments)
+        mapper = pool.map if n_threads > 1 and len(arguments) > 1 else map
         results = []
-        for result in (pool.map if threads > 1 else map)(lambda own: function(*own), arguments):
+        for result in mapper(function, arguments):
             results.append(result)
-            progress.listener.get()(done := done + 1, max(total, done))
+            n_done += 1
+            progress.listener.get()(n_done, total)
         return results
 
     try:
         yield each
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _prepared(table: Table, weights: np.ndarray) -> tuple[Rows, float, float]:
-    """The rows that counts stand for, in an order of their own, with a standardised target."""
-    table, weights = unfolded(table, weights) or (table, weights)
-    table, weights = Rows(table, weights).take(content_order(table.X, table.y))
-    if table.schema.target.discrete:
-        return Rows(table, weights), 0.0, 1.0
-    origin, unit = float(np.median(table.y)), float(np.ptp(table.y)) or 1.0
-    return Rows(replace(table, y=(table.y - origin) / unit), weights), origin, unit

@@ -21,7 +21,7 @@ from occamtree.trees.matrix import as_matrix
 from occamtree.trees.outputs import OutputRule, shrink
 from occamtree.trees.presort import label_of, unranked_entries
 from occamtree.trees.prune.pessimism import Pessimism, estimated_errors, pessimism_for
-from occamtree.trees.prune.walk import Walk, begin, new_walk, swap_rows, visit_next
+from occamtree.trees.prune.walk import Walk, begin_frame, new_walk, swap_rows, visit_next
 from occamtree.trees.route import apply
 from occamtree.trees.threads import thread_count
 from occamtree.trees.tree import (
@@ -96,6 +96,7 @@ def prune(
 
 def _suits_threads(weights: np.ndarray) -> bool:
     """Whether the rows are many, and their weights whole, so that any order of adding agrees."""
+    # Below 2**53 a double holds every whole number, so no sum is rounded.
     are_whole = np.array_equal(weights, np.rint(weights)) and weights.sum() < 2**53
     return bool(are_whole) and len(weights) >= _ROWS_FOR_THREADS
 
@@ -181,7 +182,10 @@ def _count_rows(
 
 @inline
 def _settle(tree: Tree, walk: Walk, pruning: _Pruning, top: int) -> bool:
-    """Choose what a node becomes, now that its branches are pruned. False if one was raised."""
+    """Make a node, whose branches are pruned, the best of the module's three choices.
+
+    Returns False if a branch was raised: it has more rows now, so the caller prunes it again.
+    """
     index = walk.frames[top].node
     node = tree.nodes[index]
     as_leaf = estimated_errors(pruning.pessimism, tree.values[index], pruning.probabilities[top])
@@ -193,11 +197,11 @@ def _settle(tree: Tree, walk: Walk, pruning: _Pruning, top: int) -> bool:
     heaviest = 0
     heaviest_weight = 0.0
     for child in range(node.child, node.child + node.arity):
-        if walk.counts[child]:
+        if walk.known_counts[child]:
             as_it_is += pruning.subtree_errors[child]
-            if walk.masses[child] >= heaviest_weight - TOLERANCE:
+            if walk.known_weights[child] >= heaviest_weight - TOLERANCE:
                 heaviest = child
-                heaviest_weight = walk.masses[child]
+                heaviest_weight = walk.known_weights[child]
     as_branch = as_leaf
     if tree.nodes[heaviest].kind != LEAF:
         as_branch = _errors_if_raised(tree, walk, pruning, top, heaviest)
@@ -225,8 +229,8 @@ def _errors_if_raised(tree: Tree, walk: Walk, pruning: _Pruning, top: int, branc
     if pruning.estimates_stand:
         branch_start = frame.start
         for earlier in range(tree.nodes[frame.node].child, branch):
-            branch_start += walk.counts[earlier]
-        n_in_branch = walk.counts[branch]
+            branch_start += walk.known_counts[earlier]
+        n_in_branch = walk.known_counts[branch]
         n_after_branch = end - branch_start - n_in_branch
         for i in range(min(n_in_branch, n_after_branch)):  # move the branch's rows to the end
             swap_rows(walk, branch_start + i, end - 1 - i)
@@ -236,7 +240,7 @@ def _errors_if_raised(tree: Tree, walk: Walk, pruning: _Pruning, top: int, branc
     class_weights = pruning.class_weights
     has_costs = len(pruning.pessimism.costs) > 0
     raised = top + 1  # the branch's frame, which stands in for the node's
-    begin(walk.frames[raised], branch, frame.start, end)
+    begin_frame(walk.frames[raised], branch, frame.start, end)
     current = raised
     while current >= raised:
         index = walk.frames[current].node

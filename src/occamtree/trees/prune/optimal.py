@@ -29,6 +29,7 @@ class Prunings:
     """`losses` gives each node's loss as a leaf. No pruning has more than `max_leaves`."""
 
     def __init__(self, tree: Tree, losses: np.ndarray, max_leaves: int) -> None:
+        """Solve the recurrence for all budgets at once, so that any pruning can be read off."""
         self.whole = tree
         n_leaves = np.ones(len(losses), np.int64)
         _count_leaves(tree.nodes, n_leaves)
@@ -39,6 +40,7 @@ class Prunings:
             least_loss=np.repeat(losses, n_budgets),
             left_budget=np.zeros(n_budgets.sum(), np.int32),
         )
+        # A further leaf must gain more than rounding could, on the scale of the root's loss.
         _fill(tree.nodes, self._budgets, least_gain=TOLERANCE * abs(float(losses[0])))
 
     def least(self, max_leaves: int) -> float:

@@ -73,9 +73,12 @@ def estimated_errors(
 
 @inline
 def _extra_errors(weight: float, errors: float, z: float) -> float:
-    """How far Wilson's upper limit on the errors lies above the observed ones."""
-    corrected = errors + 0.5
-    if corrected >= weight:
+    """How far Wilson's upper limit on the errors lies above the observed ones.
+
+    `weight` and `errors` are the module's N and E. `z` is the normal deviate for the confidence.
+    """
+    corrected = errors + 0.5  # for continuity
+    if corrected >= weight:  # the formula needs a rate below 1, so a fixed share stands in
         return _IF_ALL_WRONG * (weight - errors)
     margin = z * math.sqrt(corrected * (1 - corrected / weight) + z * z / 4)
     return weight * (corrected + z * z / 2 + margin) / (weight + z * z) - errors

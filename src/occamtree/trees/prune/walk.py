@@ -11,8 +11,8 @@ the weights are restored, and the unknown rows are moved in front of the next br
 
     [ branch 0 | unknown | branch 1 | ... ]
 
-The caller keeps the path from the root as a stack of frames. It calls `begin` on the first, and
-then `visit_next` on the top one to go down.
+The caller keeps the path from the root as a stack of frames. It calls `begin_frame` on the first,
+and then `visit_next` on the top one to go down.
 """
 
 from typing import NamedTuple
@@ -45,8 +45,8 @@ class Walk(NamedTuple):
     rows: np.ndarray  # entries without rank
     weights: np.ndarray  # beside `rows`
     frames: np.ndarray  # the path from the root
-    counts: np.ndarray  # by node, how many known rows its parent sent to it
-    masses: np.ndarray  # by node, the weight of those rows
+    known_counts: np.ndarray  # by node, how many known rows its parent sent to it
+    known_weights: np.ndarray  # by node, the weight of those rows
     values: np.ndarray  # scratch, for the tested value of each of a node's rows, or its branch
     spare_rows: np.ndarray  # scratch, for reordering
     spare_weights: np.ndarray
@@ -61,8 +61,8 @@ def new_walk(tree: Tree, matrix: Matrix, rows: np.ndarray, weights: np.ndarray) 
         rows=rows,
         weights=weights.copy(),
         frames=np.empty(n_nodes + 1, FRAME),
-        counts=np.empty(n_nodes, np.int64),
-        masses=np.empty(n_nodes),
+        known_counts=np.empty(n_nodes, np.int64),
+        known_weights=np.empty(n_nodes),
         values=np.empty(n_rows),
         spare_rows=np.empty(n_rows, np.int64),
         spare_weights=np.empty(n_rows),
@@ -70,7 +70,7 @@ def new_walk(tree: Tree, matrix: Matrix, rows: np.ndarray, weights: np.ndarray) 
 
 
 @routine
-def begin(frame: Record, node: int, start: int, end: int) -> None:
+def begin_frame(frame: Record, node: int, start: int, end: int) -> None:
     """Set a frame to a node that has the rows from `start` to `end`, and is not yet entered."""
     frame.node = node
     frame.start = start
@@ -94,7 +94,7 @@ def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
         frame.child += 1
 
     stop_child = node.child + node.arity
-    while frame.child < stop_child and walk.counts[frame.child] == 0:
+    while frame.child < stop_child and walk.known_counts[frame.child] == 0:
         frame.child += 1
     if frame.child == stop_child:
         return False
@@ -102,20 +102,20 @@ def visit_next(tree: Tree, walk: Walk, top: int) -> bool:
     start = frame.unknown_start
     unknown_end = start + frame.n_unknown
     for i in range(start, unknown_end):
-        walk.weights[i] *= walk.masses[frame.child] / frame.known_weight
-    end = unknown_end + walk.counts[frame.child]
-    begin(walk.frames[top + 1], frame.child, start, end)
+        walk.weights[i] *= walk.known_weights[frame.child] / frame.known_weight
+    end = unknown_end + walk.known_counts[frame.child]
+    begin_frame(walk.frames[top + 1], frame.child, start, end)
     return True
 
 
 @routine
 def _enter(tree: Tree, walk: Walk, frame: Record) -> None:
-    """Order a test's rows by branch, and fill in its frame and its children's counts and masses."""
+    """Order a test's rows by branch, fill in its frame, and count and weigh each child's rows."""
     node = tree.nodes[frame.node]
     rows = walk.rows[frame.start : frame.end]
     weights = walk.weights[frame.start : frame.end]
-    counts = walk.counts[node.child : node.child + node.arity]
-    masses = walk.masses[node.child : node.child + node.arity]
+    counts = walk.known_counts[node.child : node.child + node.arity]
+    branch_weights = walk.known_weights[node.child : node.child + node.arity]
 
     values = walk.values
     attribute = node.attribute
@@ -128,19 +128,19 @@ def _enter(tree: Tree, walk: Walk, frame: Record) -> None:
         n_below, weight_below, weight_above = _partition(walk, rows, weights, node.threshold)
         counts[0] = n_below
         counts[1] = len(rows) - n_below
-        masses[0] = weight_below
-        masses[1] = weight_above
+        branch_weights[0] = weight_below
+        branch_weights[1] = weight_above
         frame.n_unknown = 0
     else:
         for i in range(len(rows)):
             values[i] = branch_of(node, tree.subsets, values[i])
-        frame.n_unknown = _tally_branches(values, weights, counts, masses)
+        frame.n_unknown = _tally_branches(values, weights, counts, branch_weights)
         _sort_by_branch(walk, rows, weights, counts, frame.n_unknown)
 
     frame.unknown_start = frame.start
     frame.known_weight = 0.0
-    for mass in masses:
-        frame.known_weight += mass
+    for branch_weight in branch_weights:
+        frame.known_weight += branch_weight
 
 
 @inline
@@ -178,12 +178,12 @@ def _partition(
 
 @inline
 def _tally_branches(
-    branches: np.ndarray, weights: np.ndarray, counts: np.ndarray, masses: np.ndarray
+    branches: np.ndarray, weights: np.ndarray, counts: np.ndarray, branch_weights: np.ndarray
 ) -> int:
     """Count and weigh the rows of each branch, and return the number of unknown rows."""
     for branch in range(len(counts)):
         counts[branch] = 0
-        masses[branch] = 0.0
+        branch_weights[branch] = 0.0
     n_unknown = 0
     for i in range(len(weights)):
         branch = int(branches[i])
@@ -191,7 +191,7 @@ def _tally_branches(
             n_unknown += 1
         else:
             counts[branch] += 1
-            masses[branch] += weights[i]
+            branch_weights[branch] += weights[i]
     return n_unknown
 
 
@@ -241,14 +241,14 @@ def _take_back_unknown(walk: Walk, frame: Record, attribute: int) -> None:
     The visit has mixed them with the child's other rows, so they are told by their missing value.
     """
     child_start = frame.unknown_start
-    frame.unknown_start += walk.counts[frame.child]
+    frame.unknown_start += walk.known_counts[frame.child]
     place = frame.unknown_start + frame.n_unknown - 1  # filled from the end
     for i in range(place, child_start - 1, -1):
         if place < frame.unknown_start:  # all have been found
             break
         if np.isnan(cell(walk.matrix, row_of(walk.rows[i]), attribute)):
             swap_rows(walk, i, place)
-            walk.weights[place] *= frame.known_weight / walk.masses[frame.child]
+            walk.weights[place] *= frame.known_weight / walk.known_weights[frame.child]
             place -= 1
 
 

@@ -1,0 +1,62 @@
+"""The default teacher: a booster or a forest, whichever predicts the held-out rows better.
+
+The booster wins on noisy tables. The forest wins where labels follow a sharp rule, which the
+booster blurs, and where classes are many and small.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occamtree.data.table import Table
+from occamtree.trees.forest.predict import ForestParams, forest_predictions
+from occamtree.trees.teaching.booster import fit_boosters
+from occamtree.trees.teaching.canonical import Canonical
+from occamtree.trees.teaching.settings import Settings
+from occamtree.trees.teaching.totals import label_matrix
+
+
+@dataclass
+class DefaultTeacher:
+    settings: Settings
+    is_held_out: bool = True
+
+    def soft_labels(self, data: Canonical, cells: np.ndarray) -> list[np.ndarray]:
+        if len(data.table.schema.target.levels) <= self.settings.booster_classes:
+            boosters = fit_boosters(data, self.settings)
+            of_boosters = [booster.expected(cells) for booster in boosters]
+            if not self._forest_is_better(data, of_boosters):
+                return of_boosters
+        return [self._of_forest(data, rows, cells) for rows in data.training_sets]
+
+    def _forest_is_better(self, data: Canonical, of_boosters: list[np.ndarray]) -> bool:
+        """Whether it has the lower loss on the rows that the folds hold out."""
+        if self.settings.forest_trees == 0:
+            return False
+        labels = label_matrix(data.table)
+        advantage = 0.0
+        for is_held_out, of_booster in zip(data.folds, of_boosters, strict=False):
+            rows = np.flatnonzero(is_held_out)  # the table's own rows come first among the cells
+            of_forest = self._of_forest(data, ~is_held_out, data.table.X[rows])
+            saved = _losses(of_booster[rows], labels[rows]) - _losses(of_forest, labels[rows])
+            advantage += (data.weights[rows] * saved).sum()
+        return advantage > 0
+
+    def _of_forest(self, data: Canonical, is_training: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        training = data.table.take(is_training)
+        return forest_of(training, data.weights[is_training], cells, self.settings.forest_trees)
+
+
+def _losses(expected: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each row's squared error, plus 2 if its class is mistaken.
+
+    A forest's probabilities are too even, so the squared error alone would underrate its classes.
+    """
+    is_mistaken = expected.argmax(axis=1) != labels.argmax(axis=1)  # never, for a number
+    return ((expected - labels) ** 2).sum(axis=1) + 2 * is_mistaken
+
+
+def forest_of(table: Table, weights: np.ndarray, cells: np.ndarray, n_trees: int) -> np.ndarray:
+    """What a forest of deep trees expects of `cells`."""
+    params = ForestParams(trees=n_trees, tries=1.5, leaf_weight=4)
+    return forest_predictions(table, weights, cells, params)
