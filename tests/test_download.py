@@ -68,7 +68,7 @@ def stall(handler):
 def trickle(handler):
     while True:
         handler.wfile.write(b"1")
-        time.sleep(0.01)
+        threading.Event().wait(0.01)  # this may outlive its test, and the next may spy on `sleep`
 
 
 def flood(handler):

@@ -129,5 +129,7 @@ def test_labels_that_the_model_was_not_trained_on_are_refused(data):
 def test_candidates_of_another_library_may_use_other_columns_and_booleans(measure):
     X = pd.DataFrame(np.random.default_rng(0).random((200, 3)), columns=list("abc"))
     y = ((X := X.assign(c=X.c > 0.5)).a > 0.5) & X.c
-    bad, good = (DecisionTreeClassifier().fit(X[list(names)], y) for names in ("ab", "ca"))
+    bad, good = (
+        DecisionTreeClassifier(random_state=0).fit(X[list(names)], y) for names in ("ab", "ca")
+    )
     assert select_tree([bad, good], X, y, measure, unlabelled=X.assign(b=1 - X.b)) is good

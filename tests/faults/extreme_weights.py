@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone, is_classifier
 from support.tables import random_table
@@ -28,7 +28,13 @@ EXPONENTS = st.sampled_from([-300, -100, -20, -1, 0, 1, 10, 30, 50])
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("model", MODELS, ids=repr)
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(
+    max_examples=300,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 @given(
     seed=st.integers(0, 10**6),
     exponents=st.lists(EXPONENTS, min_size=2, max_size=4),

@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from support.pipeline import flowers
+from support.pipeline import TIMEOUT, flowers
 
 from occamtree import C45Classifier, CARTClassifier, CARTRegressor
 from occamtree.trees.threads import thread_count
@@ -116,22 +116,35 @@ def test_graphviz_renders_a_set_of_thousands_of_levels():
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_ctrl_c_ends_a_long_fit_from_inside_the_grower(n_jobs):
     script = f"""
-import numpy as np, occamtree
+import signal, numpy as np, occamtree
+from occamtree.trees.grow import builder
 random = np.random.default_rng(0)
 X, y = random.random((300_000, 20)), random.integers(2, size=300_000)
 X[random.random(X.shape) < 0.6] = np.nan
 model = occamtree.CARTClassifier(share_missing=True, n_jobs={n_jobs})
 model.fit(X[:50], y[:50])
-print(flush=True)
+
+# Say when growing starts. From then on the fit has 30 s of processor time.
+first_call, grow_nodes = iter([True]), builder.grow_nodes
+def announced(**arguments):
+    if next(first_call, False):
+        signal.setitimer(signal.ITIMER_VIRTUAL, 30)
+        print("growing", flush=True)
+    return grow_nodes(**arguments)
+builder.grow_nodes = announced
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 model.fit(X, y)  # takes many minutes
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=-1, stderr=-1) as process:
         try:
-            process.stdout.readline()
+            assert process.stdout.readline() == b"growing\n"
             with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(2)
+                process.wait(1)
             process.send_signal(signal.SIGINT)
-            assert b"KeyboardInterrupt" in process.communicate(timeout=30)[1]
+            traceback = process.communicate(timeout=TIMEOUT)[1]
+            assert process.returncode == -signal.SIGINT
+            assert b"KeyboardInterrupt" in traceback and b", in grow\n" in traceback
         finally:
             process.kill()
 

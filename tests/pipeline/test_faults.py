@@ -1,7 +1,6 @@
 """After a fault, the same command gives the same bytes as if nothing had happened."""
 
 import os
-import random
 import resource
 import shlex
 import shutil
@@ -12,34 +11,58 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from support.pipeline import FROM_CLEAN, TIMEOUT, Folder, snakemake
+from support.pipeline import FROM_CLEAN, TIMEOUT, Folder, outputs_of, snakemake
 
 pytestmark = pytest.mark.slow
 
 STUDY = {"study": "faults", "datasets": ["iris", "credit"], "splits": 30, "chunk": 15}
 
 
+N_KILLS = 20
+
+
 @pytest.fixture(scope="module")
-def seeds(tmp_path_factory, small):
-    """The study under two seeds, and how long it takes once its code is compiled."""
-    folders = [Folder(tmp_path_factory.mktemp("seed"), STUDY | {"seed": seed}) for seed in (0, 1)]
-    for folder in folders:
-        start = time.monotonic()
-        folder.run()
-    return *folders, time.monotonic() - start
+def seeds(tmp_path_factory):
+    """The study under two seeds, and its jobs."""
+    old, new = (Folder(tmp_path_factory.mktemp("seed"), STUDY | {"seed": seed}) for seed in (0, 1))
+    old.run()
+    return old, new, new.run().jobs
 
 
-@pytest.mark.parametrize("number", range(20))
+def written_at(path):
+    with suppress(FileNotFoundError):  # Snakemake removes a job's log before it runs the job
+        return path.stat().st_mtime_ns
+
+
+@pytest.mark.parametrize("number", range(N_KILLS))
 def test_a_killed_run_can_simply_be_run_again(seeds, tmp_path, number):
-    """The killed run starts afresh, or replaces other results; then those may be wanted back."""
-    old, new, duration = seeds
+    """The killed run starts afresh, or replaces other results; then those may be wanted back.
+
+    The kill goes by the run's progress, not by the clock: from its first mark to its last job.
+    """
+    old, new, jobs = seeds
     folder = old.copy(tmp_path / "work") if number % 3 else Folder(tmp_path / "work", STUDY)
     folder.environment["TMPDIR"] = str(tmp_path)
-    process = folder.start(folder.command(seed=1), start_new_session=True)
-    time.sleep(duration * random.Random(number).uniform(0.25, 1))  # before that, Python starts
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
+    due = [job for job in jobs if not (number % 3 and job.startswith("clean"))]
+    marks = [folder.results / ".run", *(folder.results / f"logs/{job}.log" for job in due)]
+    before = {mark: written_at(mark) for mark in marks}
+    n_marks = 1 + len(due) * number // (N_KILLS - 1)
+
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with folder.start(folder.command(seed=1), start_new_session=True, **quiet) as process:
+        deadline = time.monotonic() + TIMEOUT
+        try:
+            while sum(written_at(mark) not in (None, before[mark]) for mark in marks) < n_marks:
+                assert process.poll() is None and time.monotonic() < deadline
+                time.sleep(0.005)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == -signal.SIGKILL
+    last_log = folder.results / "logs/report.log"
+    if written_at(last_log) not in (None, before[last_log]):
+        assert not last_log.read_text().endswith("finished\n"), "the kill came too late"
+
     wanted = old if number % 3 == 2 else new
     folder.run(seed=wanted.config["seed"])
     assert folder.files() == wanted.files()
@@ -120,7 +143,7 @@ def test_results_put_back_from_a_backup_are_not_taken_for_the_latest(empty, smal
 def test_runs_that_start_together_take_turns(empty, small):
     commands = [empty.command(), empty.command(), snakemake("--configfile", "study.yaml")]
     processes = [empty.start(command, stderr=subprocess.STDOUT) for command in commands]
-    said = [process.communicate(timeout=TIMEOUT)[0] for process in processes]
+    said = [stdout for stdout, _ in outputs_of(processes)]
     assert [process.returncode for process in processes] == [0, 0, 0], said
     assert sum("Nothing to be done" in text for text in said) == 2
     assert empty.files() == small.files()

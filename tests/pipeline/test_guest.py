@@ -13,7 +13,7 @@ LATE_TIMER = """
 import threading
 
 def start(fit=None):
-    timer = threading.Timer(300, lambda: print("the timer fired"))
+    timer = threading.Timer(86_400, lambda: print("the timer fired"))
 
     def fire_early():
         threading.main_thread().join()

@@ -7,7 +7,7 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from support.pipeline import FROM_CLEAN, SUMMARIES, TIMEOUT, flowers, occamtree, read_csv
+from support.pipeline import FROM_CLEAN, SUMMARIES, flowers, occamtree, outputs_of, read_csv
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_studies_in_one_folder_keep_apart_even_when_started_together(empty):
         study("a/flowers.csv", "--configfile", "gzip.yaml"),
     ]
     processes = [empty.start(command) for command in commands]
-    answers = [process.communicate(timeout=TIMEOUT)[0] for process in processes]
+    answers = [stdout for stdout, _ in outputs_of(processes)]
     assert [process.returncode for process in processes] == [0, 0, 0]
     assert ["(3 levels)" in answer for answer in answers] == [True, False, True]
     assert len({path.read_bytes() for path in empty.path.glob("results/*/summary.csv")}) == 3
@@ -91,10 +91,10 @@ def test_of_two_studies_that_ask_for_one_name_only_one_gets_it(empty):
     (empty.path / "a.csv").write_text(flowers())
     (empty.path / "b.csv").write_text(flowers())
     processes = {name: empty.start(study(f"{name}.csv", "--name", "mine")) for name in "ab"}
-    errors = {name: each.communicate(timeout=TIMEOUT)[1] for name, each in processes.items()}
+    outputs = dict(zip(processes, outputs_of(processes.values()), strict=True))
     winner, loser = sorted(processes, key=lambda name: processes[name].returncode)
     assert (processes[winner].returncode, processes[loser].returncode) == (0, 1)
-    assert "holds another study" in errors[loser]
+    assert "holds another study" in outputs[loser][1]
     rows = read_csv(empty.path / "results/mine/summary.csv")
     assert {row["dataset"] for row in rows} == {f"my-{winner}"}
 

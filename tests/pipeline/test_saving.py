@@ -1,13 +1,15 @@
 """Saving a model over an older one leaves one or the other, whole."""
 
+import os
 import random
 import resource
+import signal
 import sys
 import time
 from functools import partial
 
 import pytest
-from support.pipeline import CHECKOUT, Folder, occamtree
+from support.pipeline import CHECKOUT, TIMEOUT, Folder, occamtree
 
 pytestmark = pytest.mark.slow
 
@@ -35,15 +37,37 @@ def models(tmp_path_factory):
     return folder
 
 
+def stop_within_a_write(process, folder):
+    """Pause the process again and again, until it is caught with a draft."""
+    deadline = time.monotonic() + TIMEOUT
+    while True:
+        process.send_signal(signal.SIGSTOP)
+        assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+        if any(folder.glob(".*.part")):
+            return
+        assert time.monotonic() < deadline
+        process.send_signal(signal.SIGCONT)
+        time.sleep(0.001)
+
+
 def test_a_kill_leaves_the_old_model_or_the_new(models, tmp_path):
+    """Half of the kills come at any moment, and half in the middle of a write."""
     folder, moments = models.copy(tmp_path / "work"), random.Random(0)
     whole = {(folder.path / name).read_bytes() for name in ("old.json", "new.json")}
-    for _ in range(20):
-        process = folder.start([sys.executable, "-c", SAVE_FOR_EVER])
-        assert process.stdout.readline() == "saving\n"
-        time.sleep(moments.uniform(0, 0.05))
-        process.kill()
-        process.communicate()
+    for within_a_write in [False, True] * 10:
+        with folder.start([sys.executable, "-c", SAVE_FOR_EVER]) as process:
+            try:
+                assert process.stdout.readline() == "saving\n"
+                time.sleep(moments.uniform(0, 0.05))
+                if within_a_write:
+                    stop_within_a_write(process, folder.path)
+            finally:
+                process.kill()
+        assert process.returncode == -signal.SIGKILL
+        drafts = list(folder.path.glob(".*.part"))
+        assert drafts or not within_a_write
+        for draft in drafts:
+            draft.unlink()
         assert (folder.path / "model.json").read_bytes() in whole
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import yaml
 
 CHECKOUT = Path(__file__).parents[2]
 SMALL = {"study": "small", "datasets": ["iris"], "splits": 4}
-TIMEOUT = 300  # only so that a hang ends
+TIMEOUT = 1800  # only so that a hang ends; a slow, busy machine may have everything to compile
 
 SUMMARIES = {"aggregate", "report"}
 FROM_EVALUATE = {"evaluate", *SUMMARIES}
@@ -126,6 +127,16 @@ def occamtree(*arguments):
 
 def snakemake(*arguments):
     return [sys.executable, "-m", "snakemake", "-s", str(CHECKOUT / "Snakefile"), *arguments]
+
+
+def outputs_of(processes):
+    """Each one's stdout and stderr. All are read at once, so none stalls while it holds a lock."""
+    with ThreadPoolExecutor(len(processes)) as pool:
+        try:
+            return list(pool.map(lambda process: process.communicate(timeout=TIMEOUT), processes))
+        finally:
+            for process in processes:
+                process.kill()
 
 
 def read_csv(path):

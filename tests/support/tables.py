@@ -8,7 +8,7 @@ from occamtree.data.encode import encode, encode_column
 from occamtree.data.table import Attribute, Schema, Table
 from occamtree.models.model import Model
 from occamtree.trees.outputs import OutputRule
-from occamtree.trees.tree import CUT, LEAF, LEVELS
+from occamtree.trees.tree import CUT, LEAF, LEVELS, SHARED
 
 
 def reference_frame(shared, name):
@@ -34,7 +34,8 @@ def random_table(seed, n_rows, n_classes=2, missing=0.0, level_counts=(-1, -1, -
             columns.append(random.binomial(count - 1, 0.4, n_rows).astype(float))
             attributes.append(Attribute(f"a{position}", "discrete", tuple(map(str, range(count)))))
     X = np.column_stack(columns)
-    score = X @ random.normal(size=X.shape[1]) + random.normal(size=n_rows) * 0.7
+    # Column by column, since the last bits of a matrix product depend on the machine's BLAS.
+    score = sum((X * random.normal(size=X.shape[1])).T) + random.normal(size=n_rows) * 0.7
     X[random.random(X.shape) < missing] = np.nan
     if not n_classes:
         return Table(Schema(tuple(attributes), Attribute("y")), X, score)
@@ -66,6 +67,25 @@ def nested(tree, schema, index=0):
         "attribute": attribute.name,
         "children": dict(zip(attribute.levels, children, strict=True)),
     }
+
+
+def literal_leaf(tree, row):
+    """None if the row is shared."""
+    index = 0
+    while (node := tree.nodes[index])["kind"] != LEAF:
+        value = row[node["attribute"]]
+        if np.isnan(value):
+            if node["on_missing"] == SHARED:
+                return None
+            branch = node["missing"]
+        elif node["kind"] == CUT:
+            branch = value > node["threshold"]
+        elif node["kind"] == LEVELS:
+            branch = value
+        else:
+            branch = value not in tree.subsets[node["subset"] :][: node["subset_size"]]
+        index = node["child"] + int(branch)
+    return index
 
 
 def same_tree(one, other):

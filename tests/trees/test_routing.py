@@ -1,30 +1,11 @@
 import numpy as np
 import pytest
-from support.tables import random_table
+from support.tables import literal_leaf, random_table
 
 from occamtree.learners.c45 import C45
 from occamtree.learners.cart import CART
 from occamtree.trees.route import Router
-from occamtree.trees.tree import CUT, LEAF, LEVELS, SHARED, SUBSET
-
-
-def literal_leaf(tree, row):
-    """None if the row is shared."""
-    index = 0
-    while (node := tree.nodes[index])["kind"] != LEAF:
-        value = row[node["attribute"]]
-        if np.isnan(value):
-            if node["on_missing"] == SHARED:
-                return None
-            branch = node["missing"]
-        elif node["kind"] == CUT:
-            branch = value > node["threshold"]
-        elif node["kind"] == LEVELS:
-            branch = value
-        else:
-            branch = value not in tree.subsets[node["subset"] :][: node["subset_size"]]
-        index = node["child"] + int(branch)
-    return index
+from occamtree.trees.tree import LEVELS, SUBSET
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
