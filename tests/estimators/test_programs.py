@@ -2,8 +2,10 @@
 
 import ast
 import datetime
+import re
 import sqlite3
 import sys
+from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -99,6 +101,27 @@ def test_sql_and_python_predict_as_the_model_does(name, seed, missing):
 def test_labels_keep_their_type_and_text(kind, labels):
     X = pd.DataFrame({"x": [*range(9), np.nan]})
     assert_all_agree(kind().fit(X, np.repeat(labels, 5)), X)
+
+
+@pytest.mark.parametrize(
+    ("kind", "outputs", "expected"),
+    [
+        (C45Classifier, [[0.5, 0.5], [0.25, 0.75], [0.875, 0.125]], [2, 1]),
+        (CARTClassifier, [[0.5, 0.5], [0.25, 0.75], [0.875, 0.125]], [2, 1]),
+        (CARTRegressor, [[1.5], [7.25], [-3.5]], [7.25, -3.5]),
+    ],
+)
+def test_outputs_decide_where_they_differ_from_the_training_counts(kind, outputs, expected):
+    X = pd.DataFrame({"x": np.arange(20.0)})
+    model = kind().fit(X, np.repeat([1, 2], 10))
+    assert model.predict(X[::10]).tolist() == [1, 2]
+    moved = model.model_.scored_tree._replace(outputs=np.array(outputs))
+    model.model_ = replace(model.model_, trees=(moved,))
+    assert model.predict(X).tolist() == np.repeat(expected, 10).tolist()
+    assert re.findall(r": (\S+) \(", model.export_text()) == list(map(str, expected))
+    assert_all_agree(model, X)
+    if kind is not CARTRegressor:
+        assert model.predict_proba(X[::10]).tolist() == outputs[1:]
 
 
 def test_a_deep_tree_gives_shallow_sql_of_linear_size():

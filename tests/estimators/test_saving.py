@@ -1,3 +1,4 @@
+import base64
 import json
 import pickle
 import re
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.base import is_classifier
 from support.tables import random_table, same_tree, weighted_tables
 
 from occamtree import (
@@ -55,7 +57,10 @@ def test_whatever_is_fitted_passes_the_checks_on_loading(tmp_path_factory, data,
     assert same_tree(load(path).model_.tree, model.model_.tree)
 
 
-@pytest.mark.parametrize(("version", "name"), [*product([1, 2], MODELS), *product([3], OCCAM)])
+@pytest.mark.parametrize(
+    ("version", "name"),
+    [*product([1, 2], MODELS), *product([3], [*OCCAM, "c45-costs", "cart-costs"])],
+)
 def test_models_of_every_format_open_and_predict_exactly_what_they_did(name, version, tmp_path):
     """The expected figures were written by the release that saved each model."""
     stem = EXPECTED / f"model-v{version}-{name}"
@@ -149,7 +154,39 @@ ODD = [
 @given(st.sampled_from(list(MODELS)), st.sampled_from([1, 2]), st.data())
 def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, version, data):
     stored = json.loads((EXPECTED / f"model-v{version}-{name}.json").read_text())
-    holder, key = stored, data.draw(st.sampled_from([*stored, *["tree"] * 12]))
+    damage(stored, data, mostly=["tree"] * 12)
+    assert_refused_or_works(stored, tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture(scope="module", params=["c45", "cart", "regression", *OCCAM])
+def freshly_saved(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("fresh") / "model.json"
+    (MODELS | OCCAM)[request.param].fit(FRAME, TABLE.y).save(path)
+    return path.read_text()
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_a_damaged_model_of_format_4_is_refused_or_works(tmp_path_factory, freshly_saved, data):
+    stored = json.loads(freshly_saved)
+    assert stored["version"] == 4
+    damage(stored, data, mostly=["trees"] * 12 + ["sizes"] * 12 * bool(stored["sizes"]))
+    assert_refused_or_works(stored, tmp_path_factory.getbasetemp())
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -1.0, 0.0, 7.0])
+def test_damaged_outputs_are_refused_or_work(freshly_saved, value, tmp_path):
+    """They are packed as text, so `damage` cannot reach a single one."""
+    stored = json.loads(freshly_saved)
+    outputs = np.frombuffer(base64.b64decode(stored["trees"][0]["outputs"]), "<f8").copy()
+    outputs[-1] = value
+    stored["trees"][0]["outputs"] = base64.b64encode(outputs.tobytes()).decode()
+    assert_refused_or_works(stored, tmp_path)
+
+
+def damage(stored, data, mostly):
+    """Replace or delete one value, at any depth."""
+    holder, key = stored, data.draw(st.sampled_from([*stored, *mostly]))
     while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 9)):
         holder = holder[key]
         key = data.draw(
@@ -159,7 +196,10 @@ def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, version, da
         holder[key] = data.draw(st.sampled_from(ODD))
     else:
         del holder[key]
-    path = tmp_path_factory.getbasetemp() / "damaged.json"
+
+
+def assert_refused_or_works(stored, folder):
+    path = folder / "damaged.json"
     path.write_text(json.dumps(stored))
     try:
         model = load(path)
@@ -170,5 +210,10 @@ def test_a_damaged_model_is_refused_or_works(tmp_path_factory, name, version, da
     assert len(predicted) == len(FRAME)
     assert model.apply(FRAME).max() < model.get_n_nodes()
     assert len(re.findall("^(if|always) ", model.export_rules(), re.M)) == model.get_n_leaves()
-    if name != "regression":
+    if is_classifier(model):
         np.testing.assert_allclose(model.predict_proba(FRAME).sum(axis=1), 1, 1e-4)
+    else:
+        assert np.isfinite(predicted).all()
+    if model.model_.sizes is not None:
+        for size in 1, 3, 999:
+            assert len(model.cut(size).predict(FRAME)) == len(FRAME)
