@@ -127,7 +127,7 @@ def test_show_writes_pictures_and_programs_and_predict_gives_reasons(occamtree):
 
 
 def test_sizes_are_listed_scored_and_cut_to(occamtree):
-    assert "estimated error (%)" in occamtree("fit loans.csv --target repaid -o model.json").err
+    assert "loss + price" in occamtree("fit loans.csv --target repaid -o model.json").err
     occamtree("cut model.json --max-leaves 6 -o six.json")
     assert load("six.json").export_text() == load("model.json").cut(6).export_text()
     assert load("six.json").get_n_leaves() == 6
@@ -293,8 +293,8 @@ def test_a_sum_of_trees_is_applied_and_scored(occamtree, sum_of_stumps):
 
 
 def test_every_column_of_the_sizes_is_listed(sum_of_stumps):
-    assert size_table(sum_of_stumps) == [
-        "         tests     0  [2]",
-        "estimated RMSE   2.5  n/a",
-        "         novel  0.25  0.5",
+    assert size_table(sum_of_stumps)[1:] == [
+        "tests  RMSE  novel",
+        "   0    2.5   0.25",
+        "  [2]   n/a    0.5",
     ]

@@ -111,13 +111,6 @@ def test_cart_prunes_as_the_literal_recursion_does(alpha):
         (C45Classifier, {"prune": False}),
         (CARTClassifier, {"ccp_alpha": 0.00011}),
         (CARTClassifier, {"ccp_alpha": "cv"}),
-        pytest.param(
-            C45Classifier,
-            {"smoothing": 12},
-            marks=pytest.mark.xfail(
-                strict=True, reason="a test stays if its leaves share a class other than its own"
-            ),
-        ),
     ],
 )
 def test_each_leaf_has_its_cheapest_class_and_each_test_changes_a_prediction(kind, options):

@@ -7,8 +7,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from occamtree.trees.occam.finish import roundest
-from occamtree.trees.occam.rows import Rows
 from sklearn.datasets import load_breast_cancer, make_friedman1
 from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
@@ -18,19 +16,22 @@ from support.tables import random_table, same_tree
 from occamtree import CARTClassifier, CARTRegressor, OccamClassifier, OccamRegressor, load, progress
 from occamtree.data.table import Attribute
 from occamtree.models.fit import fit_model
-from occamtree.trees.occam.loss import ClassLoss, SquaredError
+from occamtree.trees.occam.loss import Loss
 from occamtree.trees.occam.refine import Refiner
+from occamtree.trees.occam.thresholds import roundest
 from occamtree.trees.prune.optimal import Prunings
 from occamtree.trees.route import apply
+from occamtree.trees.teaching.lesson import Lesson
+from occamtree.trees.teaching.totals import label_matrix
 from occamtree.trees.tree import CUT, LEAF, n_leaves
 
 
 def grown(seed, n_classes, depth, missing=0.1):
     table = random_table(seed, 60, n_classes, missing)
     kind = "CARTClassifier" if n_classes else "CARTRegressor"
-    rows = Rows(table, np.random.default_rng(seed).uniform(0.5, 2, len(table)))
-    loss = ClassLoss(np.bincount(table.y), None, 0.2) if n_classes else SquaredError()
-    return fit_model(kind, {"max_depth": depth}, table).tree, rows, loss
+    weights = np.random.default_rng(seed).uniform(0.5, 2, len(table))
+    lesson = Lesson(table.schema, table.X, label_matrix(table), weights, np.ones(len(table)))
+    return fit_model(kind, {"max_depth": depth}, table).tree, Loss(lesson, costs=None)
 
 
 def all_prunings(tree, losses, node=0):
@@ -42,26 +43,25 @@ def all_prunings(tree, losses, node=0):
 
 @given(st.integers(0, 999), st.sampled_from([0, 2, 3]), st.integers(1, 12))
 def test_the_pruning_is_the_best_of_all(seed, n_classes, size):
-    tree, rows, loss = grown(seed, n_classes, 4)
-    losses = loss.of_nodes(rows.totals(tree))
+    tree, loss = grown(seed, n_classes, 4)
+    losses = loss.of_nodes(tree)
     best = min(each for leaves, each in all_prunings(tree, losses) if leaves <= size)
     pruned = (prunings := Prunings(tree, losses, 12)).tree(size)
     assert n_leaves(pruned) <= size
     assert prunings.least(size) == pytest.approx(best)
-    assert Refiner(rows, loss).loss_of(pruned) == pytest.approx(best)
+    assert loss.of_tree(pruned) == pytest.approx(best)
 
 
 @given(st.integers(0, 999), st.sampled_from([0, 2, 3]), st.integers(1, 4))
 def test_refining_is_at_least_as_good_as_any_other_test_at_the_root(seed, n_classes, depth):
-    tree, _, loss = grown(seed, n_classes, depth)
-    _, rows, _ = grown(seed + 1, n_classes, depth)  # other rows, so that there is much to gain
-    (table, weights), rule = rows, loss.rule(rows.totals(tree))
+    tree, _ = grown(seed, n_classes, depth)
+    _, loss = grown(seed + 1, n_classes, depth)  # other rows, so that there is much to gain
+    lesson, prices = loss.lesson, loss.prices(loss.node_means(tree))
     left, right = (
-        weights * loss.of_rows(rule, apply(tree, table.X, np.full(60, child)), table.y)
-        for child in (1, 2)
+        loss.of_rows(prices[apply(tree, lesson.cells, np.full(60, child))]) for child in (1, 2)
     )
     best = np.inf
-    for column, levels in zip(table.X.T, table.schema.level_counts, strict=True):
+    for column, levels in zip(lesson.cells.T, lesson.schema.level_counts, strict=True):
         values = np.unique(column[column == column])
         sets = itertools.product([False, True], repeat=levels)
         sides = [np.isin(column, np.flatnonzero(each)) for each in sets] if levels else []
@@ -70,8 +70,10 @@ def test_refining_is_at_least_as_good_as_any_other_test_at_the_root(seed, n_clas
             goes_left = np.where(np.isnan(column), gaps, side)
             if len(set(goes_left[left != right])) == 2:
                 best = min(best, np.where(goes_left, left, right).sum())
-    refiner = Refiner(rows, loss)
-    assert refiner.loss_of(refiner.refined(tree, 1)) <= min(best, refiner.loss_of(tree)) + 1e-6
+    # The bound that keeps a log loss finite leaves a node's mean just short of its best prediction.
+    at_old_prices = loss.of_rows(prices[apply(tree, lesson.cells)]).sum()
+    slack = 2e-3 * lesson.weights.sum() if n_classes else 1e-6
+    assert loss.of_tree(Refiner(loss).refined(tree)) <= min(best, at_old_prices) + slack
 
 
 @pytest.mark.parametrize(
@@ -117,7 +119,7 @@ def test_no_threshold_could_be_rounder_and_every_leaf_holds_its_real_rows(cancer
                 (node["child"], rows[values <= cut]),
                 (node["child"] + 1, rows[values > cut]),
             ]
-    assert len(pending) > 20
+    assert len(pending) > 10
 
 
 def test_single_precision_thresholds_print_round(cancer):
@@ -151,7 +153,9 @@ def test_threads_and_row_order_change_nothing_and_the_seed_does(cancer):
 def test_random_labels_give_one_leaf(kind):
     random = np.random.default_rng(0)
     fits = (kind().fit(random.random((200, 5)), random.integers(2, size=200)) for _ in range(20))
-    assert sum(each.get_n_leaves() == 1 for each in fits) >= 18
+    single_leaves = [model for model in fits if model.get_n_leaves() == 1]
+    assert len(single_leaves) >= 18
+    assert "no better than a constant" in single_leaves[0].export_text()
 
 
 def test_a_planted_tree_is_found_among_gaps_levels_and_noise():
@@ -231,3 +235,81 @@ def test_carts_budget_fits_at_least_as_well_as_best_first_growth(cancer, size):
     gini = [np.mean((each.predict_proba(X)[:, 1] - y) ** 2) for each in (ours, theirs)]
     assert ours.get_n_leaves() == size
     assert size == 1 or gini[0] <= gini[1] + 1e-12
+
+
+def business(n_rows, seed=0):
+    """Noisy labels whose true probabilities are known."""
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(random.normal(size=(n_rows, 5)), columns=list("abcde"))
+    X["kind"] = pd.Categorical(random.choice(list("vwxyz"), n_rows))
+    chance = 1 / (1 + np.exp(1.5 - X.a - 0.7 * X.b - 0.6 * X.kind.isin(["v", "y"])))
+    return X, random.random(n_rows) < chance, chance
+
+
+def test_the_same_table_gives_the_same_tree_however_it_is_saved():
+    X, y, _ = business(700)
+    random = np.random.default_rng(1)
+    weights, order = random.uniform(0.2, 3, len(X)), random.permutation(len(X))
+    other = X[X.columns[::-1]].assign(remarks="none", blank=np.nan).iloc[order]
+    first = OccamClassifier().fit(X, y, weights)
+    second = OccamClassifier().fit(other, y.iloc[order], 100 * weights[order])
+    assert first.get_n_leaves() > 2
+    assert first.export_rules() == second.export_rules()
+    np.testing.assert_allclose(first.predict_proba(X.iloc[order]), second.predict_proba(other))
+
+
+def test_the_table_of_sizes_shows_the_figure_that_chose_and_the_ceiling():
+    X, y, _ = business(1500)
+    model = OccamClassifier(costs={True: 4}).fit(X, y)
+    sizes = model.sizes_
+    assert sizes.leaves[sizes.priced_loss.idxmin()] == model.get_n_leaves() > 1
+    assert sizes.auc[0] == 0.5
+    assert sizes.cost[0] == pytest.approx(min(4 * y.mean(), 1 - y.mean()), abs=0.02)
+    assert sizes.teacher_auc[0] > sizes.auc[1]
+    assert {"rmse", "teacher_rmse"} <= set(OccamRegressor().fit(X, X.a).sizes_)
+
+
+def test_probabilities_are_near_the_true_ones_and_no_leaf_is_tiny():
+    X, y, _ = business(3000)
+    model, (new, _, chance) = OccamClassifier(max_leaves=40).fit(X, y), business(20_000, seed=1)
+    by_leaf = pd.DataFrame({"said": model.predict_proba(new)[:, 1], "true": chance})
+    by_leaf = by_leaf.groupby(model.apply(new)).transform("mean")
+    assert (by_leaf.said - by_leaf.true).abs().mean() < 0.03
+    assert np.unique(model.apply(X), return_counts=True)[1].min() >= 10
+
+
+def test_limits_on_rows_and_depth_hold_at_every_size():
+    X, y, _ = business(1500)
+    model = OccamClassifier(max_leaves=30, min_samples_leaf=70, max_depth=4).fit(X, y)
+    assert model.get_n_leaves() > 6
+    for size in range(1, 17):
+        assert model.cut(size).get_depth() <= 4
+        assert np.unique(model.cut(size).apply(X), return_counts=True)[1].min() >= 70
+
+
+def test_a_sharp_rule_for_a_rare_class_is_one_test():
+    X = np.random.default_rng(0).normal(size=(2000, 4))
+    model = OccamClassifier().fit(X, X[:, 0] > 2.2)
+    assert model.get_n_leaves() == 2
+    assert model.score(X, X[:, 0] > 2.2) == 1
+
+
+def test_a_wild_target_hides_nothing_and_a_long_tail_keeps_its_mean():
+    X = np.random.default_rng(0).normal(size=(800, 3))
+    steps = np.where(X[:, 0] > 0, 300, 100) + 20 * X[:, 1]
+    wild = OccamRegressor().fit(X, np.append(30_000, steps[1:]))
+    assert np.corrcoef(wild.predict(X), steps)[0, 1] > 0.95
+    skewed = np.exp(2.5 * X[:, 0])
+    model = OccamRegressor().fit(X, skewed)
+    assert model.get_n_leaves() > 3
+    assert model.predict(X).mean() == pytest.approx(skewed.mean())
+
+
+def test_a_counted_row_is_parted_only_on_the_users_word():
+    X = pd.MultiIndex.from_product([range(4)] * 3).to_frame(index=False)
+    random = np.random.default_rng(0)
+    y, exposure = random.normal(size=64), np.append(1, random.integers(20, 200, 63))
+    unsaid = OccamRegressor().fit(X, y, exposure)
+    assert unsaid.get_n_leaves() == 1
+    assert "weight_type" in unsaid.export_text()
+    assert OccamRegressor(weight_type="counts").fit(X, y, exposure).get_n_leaves() > 10

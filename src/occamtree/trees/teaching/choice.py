@@ -17,11 +17,9 @@ def priced_losses(
 ) -> np.ndarray:
     """Each size's loss plus the price of its doublings. The first size is 1."""
     gain = losses[0] - losses.min()
-    price_within_page = settings.price / np.sqrt(len(table)) * gain
+    price = settings.price if table.schema.target.discrete else settings.price_for_numbers
+    price_within_page = price / np.sqrt(len(table)) * gain
     price_past_page = settings.price_past_page * losses[0]
     doublings = np.log2(sizes)
     within_page = np.minimum(doublings, np.log2(settings.page))
-    prices = price_within_page * within_page + price_past_page * (doublings - within_page)
-    if not table.schema.target.discrete:
-        prices *= settings.price_factor_for_numbers
-    return losses + prices
+    return losses + price_within_page * within_page + price_past_page * (doublings - within_page)

@@ -43,7 +43,7 @@ class Settings(NamedTuple):
 
     # Its size.
     price: float = 0.8  # over the root of the rows: the share of the gain that a doubling must add
+    price_for_numbers: float = 1.1  # higher, since their further leaves are mostly finer steps
     page: int = 32  # leaves that can be read at once
-    price_past_page: float = 0.03  # the share of the whole loss that a doubling must then save
-    price_factor_for_numbers: float = 1.4  # their further leaves are mostly finer steps of a slope
+    price_past_page: float = 0.04  # the share of the whole loss that a doubling must then save
     most_leaves: int = 4_096  # unless more are asked for
