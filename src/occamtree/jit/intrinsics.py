@@ -44,3 +44,13 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(function, operands)
 
     return numba.void(array, numba.int64), instruction
+
+
+@_intrinsic
+def multiply_add(_: Any, factor: Any, other_factor: Any, addend: Any) -> Any:
+    """`factor * other_factor + addend`, rounded once, and so the same on every machine."""
+
+    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fma(*arguments)
+
+    return numba.float64(numba.float64, numba.float64, numba.float64), instruction

@@ -7,6 +7,7 @@ compiled code gets `NO_COSTS` in its place.
 import numpy as np
 
 from occamtree.jit import inline, kernel
+from occamtree.jit.intrinsics import multiply_add
 
 NO_COSTS = np.empty((0, 0))
 ROUNDING = 1e-12  # probabilities that differ by less than this are a tie
@@ -32,10 +33,13 @@ def decision(probabilities: np.ndarray, costs: np.ndarray) -> int:
 
 @inline
 def cost_of(label: int, class_weights: np.ndarray, costs: np.ndarray) -> float:
-    """What it costs to predict `label` for rows with these class weights or probabilities."""
+    """What it costs to predict `label` for rows with these class weights or probabilities.
+
+    It rounds as a matrix product does, so a tie breaks as in `predict_proba(X) @ costs`.
+    """
     total = 0.0
     for true in range(len(class_weights)):
-        total += class_weights[true] * costs[true, label]
+        total = multiply_add(class_weights[true], costs[true, label], total)
     return total
 
 
