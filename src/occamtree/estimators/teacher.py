@@ -35,6 +35,7 @@ class OutsideTeacher:
         return self._estimator.predict(X)
 
     def soft_labels(self, data: Canonical, cells: np.ndarray) -> list[np.ndarray]:
+        """What it expects of `cells`, for each of the `training_sets`, in the units of `data`."""
         rows = self._as_users_rows(data, cells)
         if self.is_held_out:
             teachers = (self._fitted(data, is_training) for is_training in data.training_sets)
@@ -48,6 +49,7 @@ class OutsideTeacher:
         return [((expected - data.origin) / data.scale).clip(*bounds) for expected in by_set]
 
     def _as_users_rows(self, data: Canonical, cells: np.ndarray) -> Any:
+        """Canonical cells with the columns and types of the user's `X`, as the teacher needs."""
         whole_rows = np.tile(self._encoded[0], (len(cells), 1))  # for the constant columns
         whole_rows[:, data.columns] = cells
         return rows_like(self._X, self._encoded, whole_rows)
@@ -92,6 +94,7 @@ class OutsideTeacher:
 
 
 def _is_fitted(estimator: Any) -> bool:
+    """Whether it can be asked as it is. One without `fit` can be used in no other way."""
     if not hasattr(estimator, "fit"):
         return True
     try:

@@ -20,7 +20,11 @@ def literal(value: Any) -> str:
 
 
 def threshold_literal(threshold: float) -> str:
-    """Return a threshold as a plain decimal if it is short, and otherwise as a double."""
+    """Return a threshold as a plain decimal if it is short, and otherwise as a double.
+
+    A decimal is easier to read, but a database may turn a long one into a slightly different
+    double, and a row at the threshold would then take the wrong branch.
+    """
     digits = repr(threshold).removesuffix(".0")
     if len(digits) <= _LONGEST_DECIMAL:
         return digits

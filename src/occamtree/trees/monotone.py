@@ -66,10 +66,12 @@ def _neighbours(
 
 
 def _ends_at(condition: Condition, threshold: float) -> bool:
+    """Whether the condition allows some known value, and its upper bound is the threshold."""
     return condition.low < condition.high == threshold
 
 
 def _starts_at(condition: Condition, threshold: float) -> bool:
+    """Whether the condition allows some known value, and its lower bound is the threshold."""
     return threshold == condition.low < condition.high
 
 

@@ -77,6 +77,9 @@ def max_gain_of(
 ) -> float:
     """Return the most shortfall that any run of entries can make up, at `least_support` or more.
 
+    A search whose shortfall is greater can stop, since no further rows could make it win. The
+    bound has a small margin, so that rounding stops no search early.
+
     A run's gain for a class is that class's weight, less `least_support` times all the weight.
     The best run that ends at an entry begins where the running gain was lowest. `class_weights`
     and `lowest_gains` are scratch, by class.

@@ -66,7 +66,11 @@ def regions_of(tree: Tree, sorted_columns: np.ndarray, ranking: Ranking) -> Regi
 
 @kernel
 def _order_leaves(nodes: np.ndarray, parent_of: np.ndarray, regions: Regions) -> None:
-    """Fill in `leaves`, `first_leaf` and `leaf_counts`, which must begin as 1 for a leaf."""
+    """List the leaves depth first, so that those under any node are one slice of `leaves`.
+
+    The slice begins at the node's `first_leaf`, and its length is in `leaf_counts`. Both are filled
+    in too. They must begin as 0, except that a leaf's count is 1.
+    """
     for index in range(len(nodes) - 1, 0, -1):  # children come after their parents
         regions.leaf_counts[parent_of[index]] += regions.leaf_counts[index]
 

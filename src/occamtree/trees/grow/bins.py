@@ -176,11 +176,16 @@ def _write_codes(
     attributes: np.ndarray,
     codes: np.ndarray,
 ) -> None:
-    """Fill in `codes`. `first_codes` has, for each numbered value, its code with class 0."""
+    """Fill in `codes`. The grower can then find a row's bins without looking at its values.
+
+    `numbers` says, by attribute and row, which of the column's distinct values the row has.
+    `first_codes` has, by place in `attributes` and by that number, the value's code with class 0.
+    """
+    # `numbers` lies by column and `codes` by row. Blocks of rows keep both in the cache.
     for start in range(0, len(codes), BLOCK_ROWS):
         end = min(start + BLOCK_ROWS, len(codes))
         for place in range(len(attributes)):
             for signed_row in range(start, end):
-                row = np.uint64(signed_row)
+                row = np.uint64(signed_row)  # spares Numba's check for a negative index
                 number = numbers[attributes[place], row]
                 codes[row, place] = first_codes[place, number] + labels[row]

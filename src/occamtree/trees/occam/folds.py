@@ -16,6 +16,8 @@ from occamtree.trees.tree import Tree, n_leaves
 
 
 class FoldTrial(NamedTuple):
+    """A fold's unpruned tree, and the held-out figures of its prunings and of its teacher."""
+
     full_tree: Tree
     by_budget: list[Figures]
     of_teacher: Figures

@@ -17,6 +17,12 @@ from occamtree.trees.tree import LEAF, Tree, compact_with_order, n_leaves, with_
 
 
 class Ladder:
+    """Makes the tree for any budget by pruning a *start*, and refining the result.
+
+    The first start is the full tree of `lesson`, and the others are those of the folds. Greedy
+    growth can err, so one of those may prune better.
+    """
+
     def __init__(
         self, data: Canonical, lesson: Lesson, task: Task, max_leaves: int, trials: list[FoldTrial]
     ) -> None:
@@ -72,6 +78,7 @@ class Ladder:
         return self._refined(start.tree(budget), passes=1)
 
     def _refined(self, tree: Tree, passes: int) -> Tree:
+        """A new test may leave too few real rows on one side, so each pass is checked."""
         for _ in range(passes):
             tree = self._supported(self._refiner.refined(tree))
         return tree

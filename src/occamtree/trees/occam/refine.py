@@ -30,6 +30,8 @@ from occamtree.trees.tree import (
 
 
 class Refiner:
+    """Refines any number of trees on one lesson, whose columns it sorts only once."""
+
     def __init__(self, loss: Loss) -> None:
         self._loss = loss
         self._cells = loss.lesson.cells
@@ -49,6 +51,7 @@ class Refiner:
             sweeps = np.zeros(depth.stop, SWEEP)
             sweeps["total"] = np.bincount(row_nodes, preferences, depth.stop)
             of_old_test = np.bincount(row_nodes, np.where(goes_left, preferences, 0), depth.stop)
+            # A new test must beat the old one by more than rounding.
             sweeps["best_sum"] = of_old_test - TOLERANCE * self._loss.lesson.weights.sum()
             sweeps["attribute"] = KEEP
             scratch = np.empty_like(row_nodes)
@@ -83,6 +86,7 @@ class Refiner:
         node = tree.nodes[index]
         attribute = best["attribute"]
         node["attribute"] = attribute
+        # Branch 0 is the sweep's left, unless the subtrees are swapped.
         node["missing"] = best["missing_go_left"] == best["swapped"]
         if self._ranking.nominal[attribute]:
             levels = [level for level in range(MOST_LEVELS) if best["levels"] >> level & 1]
@@ -97,6 +101,7 @@ class Refiner:
         if best["rank_above"] != ALL_KNOWN:
             rows = self._ranking.examples[attribute, [best["rank_below"], best["rank_above"]]]
             below, above = self._cells[rows, attribute].tolist()
+            # The midpoint, kept below `above` even if the two are adjacent doubles.
             node["threshold"] = min(below / 2 + above / 2, math.nextafter(above, below))
         return tree
 

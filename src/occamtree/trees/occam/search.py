@@ -34,7 +34,7 @@ from occamtree.trees.teaching.teacher import DefaultTeacher
 from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import blank_tree, n_leaves
 
-_EVERY_SIZE_UP_TO = 32
+_EVERY_SIZE_UP_TO = 32  # leaves; a monotone tree gets a budget for each size below this
 
 
 class Found(NamedTuple):
@@ -107,6 +107,7 @@ def _budgets(task: Task, n_rows: int) -> list[int]:
 
 
 def _pooled(trials: list[FoldTrial], position: int) -> Figures:
+    """The figures of the budget at this position, over all the folds."""
     by_fold = [trial.by_budget[position] for trial in trials]
     return pooled(by_fold, [trial.weight for trial in trials])
 
@@ -114,7 +115,11 @@ def _pooled(trials: list[FoldTrial], position: int) -> Figures:
 def _worth_keeping(
     budgets: list[int], figures: list[Figures], data: Canonical, task: Task, most_leaves: int
 ) -> list[int]:
-    """Those up to twice a page or twice the likely choice, unless the user has set a budget."""
+    """The budgets for which a final tree is made: up to the first that holds the full tree.
+
+    Unless the user has set a budget, they end sooner if one reaches both twice a page (see
+    `Settings.page`) and twice the size that is likely to be chosen.
+    """
     largest = most_leaves
     if task.max_leaves is None:
         losses = np.array([of_size["loss"] for of_size in figures])
@@ -131,7 +136,7 @@ def _sizes(
 
     Where several budgets gave as many leaves, the one with the least held-out loss stands for all.
     """
-    by_leaves = {1: 0}
+    by_leaves = {1: 0}  # from a number of leaves to the position of its budget
     by_loss = sorted(range(len(alternatives)), key=lambda position: figures[position]["loss"])
     for position in by_loss:
         by_leaves.setdefault(n_leaves(alternatives[position].trees[0].tree), position)

@@ -62,6 +62,7 @@ def _as_draws(lesson: Lesson) -> tuple[Table, np.ndarray]:
     n_rows = len(lesson.cells)
     n_draws = int(np.clip(_ENOUGH_DRAWS // n_rows, 1, _MOST_DRAWS))
     offsets = np.random.default_rng(0).random((n_rows, 1))
+    # The draws lie 1 / n_draws apart along a row's cumulative probabilities, from a random offset.
     drawn_so_far = np.floor(n_draws * lesson.soft_labels.cumsum(axis=1) + offsets)
     draws = np.diff(drawn_so_far, prepend=0)
     rows, classes = np.nonzero(draws > 0)

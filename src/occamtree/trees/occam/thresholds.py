@@ -23,7 +23,10 @@ _GAP = np.dtype([("low", "f8"), ("high", "f8"), ("has_missing", "?")], align=Tru
 
 
 def with_round_thresholds(tree: Tree, schema: Schema, cells: np.ndarray) -> Tree:
-    """`tree` is compact and binary, and has the weights of these rows."""
+    """The tree with each cut at the roundest value in its gap, so that it is easier to read.
+
+    `tree` must be compact and binary, and have the weights of the real rows, which are `cells`.
+    """
     nodes = tree.nodes.copy()
     gaps = np.zeros(len(nodes), _GAP)
     gaps["low"] = -np.inf

@@ -79,7 +79,7 @@ class Booster:
     """The booster of one training set."""
 
     def __init__(self, problem: _Problem, weights: np.ndarray, seed: int) -> None:
-        """The other rows have a weight of 0."""
+        """`weights` covers all the rows of the table, and is 0 outside the training set."""
         self.trees: list[ScoredTree] = []
         self._problem = problem
         self._weights = weights

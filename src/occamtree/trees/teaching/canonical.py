@@ -23,6 +23,8 @@ _LARGEST_COUNT = 2.0**53  # that a double holds exactly
 
 
 class Canonical(NamedTuple):
+    """The table in that form, with its folds, and what leads back to the user's table."""
+
     table: Table  # its `sizes` are the numbers of the user's rows that each row stands for
     weights: np.ndarray
     units: np.ndarray  # by row; rows with one number are not independent of each other
@@ -57,9 +59,10 @@ class Canonical(NamedTuple):
 def canonical(
     table: Table, weights: np.ndarray, *, part_counts: bool, seed: int, settings: Settings
 ) -> Canonical:
-    """`part_counts` lets a fold hold out some of the rows that one weight counts.
+    """Put a table in canonical form, and draw its folds from `seed`.
 
-    That takes the user's word. Were such a weight an amount, one row would be on both sides.
+    `part_counts` lets a fold hold out some of the rows that one weight counts. Only the user can
+    allow that: if the weight were an amount, one row would be both trained and tested on.
     """
     counts = weights if table.sizes is None else table.sizes
     columns = _column_order(table, counts)

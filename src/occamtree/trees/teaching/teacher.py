@@ -22,6 +22,7 @@ class DefaultTeacher:
     is_held_out: bool = True
 
     def soft_labels(self, data: Canonical, cells: np.ndarray) -> list[np.ndarray]:
+        """See `Teacher`. The better kind is chosen once, over all folds, and used in each."""
         if len(data.table.schema.target.levels) <= self.settings.booster_classes:
             boosters = fit_boosters(data, self.settings)
             of_boosters = [booster.expected(cells) for booster in boosters]

@@ -41,6 +41,10 @@ def _add_up(
     amounts: np.ndarray,
     totals: np.ndarray,
 ) -> None:
+    """Fill in `totals`, which must begin as 0: the leaves from their rows, then the tests.
+
+    Children come after their parents, so a pass from the last node finds both of them complete.
+    """
     width = amounts.shape[1]
     for row in range(len(leaves)):
         for column in range(width):
