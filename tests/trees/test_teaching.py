@@ -174,3 +174,18 @@ def test_a_teacher_of_other_classes_or_of_no_kind_is_refused(customers):
         OccamClassifier(teacher=on_columns(LogisticRegression(), "age").fit(X, X.age > 0)).fit(X, y)
     with pytest.raises(ValueError, match="teacher must be None or an estimator"):
         OccamClassifier(teacher="booster").fit(X, y)
+
+
+def test_a_fold_with_one_class_does_not_stop_a_users_teacher():
+    X = np.arange(30.0)[:, None]
+    tree = OccamClassifier(teacher=LogisticRegression()).fit(X, X[:, 0] == 29)
+    assert tree.classes_.tolist() == [False, True]
+
+
+def test_a_long_table_of_few_groups_is_scored_on_all_its_folds():
+    X = np.random.default_rng(0).random((1000, 2))
+    settings = Settings(enough_held_out=100)
+    for groups, n_folds in (None, 1), (np.arange(1000) % 5, 5):
+        table = training_data(X, X[:, 0], classify=False, groups=groups).table
+        data = canonical(table, np.ones(1000), part_counts=False, seed=0, settings=settings)
+        assert len(search_sample(data, settings).folds) == n_folds

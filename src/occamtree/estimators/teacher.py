@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
@@ -61,6 +62,8 @@ class OutsideTeacher:
         if self._target.discrete:
             y = self._classes[y]
         weights = data.users_weights[is_training]
+        if self._target.discrete and (y == y[0]).all():  # which many classifiers refuse
+            return DummyClassifier().fit(X, y)
         estimator = clone(self._estimator)
         if (weights != 1).any() and has_fit_parameter(estimator, "sample_weight"):
             return estimator.fit(X, y, sample_weight=weights)

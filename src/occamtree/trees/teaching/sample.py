@@ -15,12 +15,13 @@ from occamtree.trees.teaching.settings import Settings
 
 
 def search_sample(data: Canonical, settings: Settings) -> Canonical:
-    """The sample, with only as many folds as hold out enough of its rows."""
+    """The sample, with only as many folds as hold out enough of it."""
     n_rows = len(data.table)
     n_wanted = max(settings.search_rows, round(settings.search_share * n_rows))
     if n_rows > n_wanted:
         data = _thinned(data, n_wanted)
-    n_needed = math.ceil(len(data.folds) * settings.enough_held_out / len(data.table))
+    n_units = len(np.unique(data.units))  # the rows of one group are a single piece of evidence
+    n_needed = math.ceil(len(data.folds) * settings.enough_held_out / n_units)
     folds = [is_held_out for is_held_out in data.folds if 0 < is_held_out.mean() < 1]
     return data._replace(folds=folds[:n_needed])
 
