@@ -38,7 +38,7 @@ DESIGN_NUMBERS = {
     "wooldridge/catholic": ["math12", "id"],
 }
 
-# Nothing was chosen on these.
+# These are for reporting.
 FRESH_CLASSES = {
     "AER/CreditCard": ["card", "share", "expenditure"],
     "carData/BEPS": ["vote"],

@@ -86,7 +86,9 @@ def canonical(
     origin = 0.0
     scale = 1.0
     if not schema.target.discrete:
-        low, origin, high = _bulk_of(table.y, relative_weights, settings.clipped_share)
+        # In a long table the outer half percent is a tail of many rows, which can be learned.
+        share = settings.clipped_share * min(1, (settings.clipped_share_up_to / len(table)) ** 0.5)
+        low, origin, high = _bulk_of(table.y, relative_weights, share)
         scale = (high - low) or 1.0  # any will do for a constant
         table = replace(table, y=(table.y.clip(low, high) - origin) / scale)
     return Canonical(

@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     enough_held_out: int = 8_000  # further folds would add time, and hardly any precision
     evidence: float = 1.75  # standard errors by which the teacher must win; 3% of noise tables do
     clipped_share: float = 0.005  # of a numeric target at each end: wild values, but not a tail
+    clipped_share_up_to: int = 1_000  # rows; past them, the share falls with their root
 
     # The booster, at the usual values for a quick one.
     rounds: int = 150  # at most; this bounds the time on a large table
