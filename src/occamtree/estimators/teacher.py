@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
@@ -35,6 +36,7 @@ class OutsideTeacher:
         return self._estimator.predict(X)
 
     def soft_labels(self, data: Canonical, cells: np.ndarray) -> list[np.ndarray]:
+        """What it expects of `cells`, for each of the `training_sets`, in the units of `data`."""
         rows = self._as_users_rows(data, cells)
         if self.is_held_out:
             teachers = (self._fitted(data, is_training) for is_training in data.training_sets)
@@ -48,6 +50,7 @@ class OutsideTeacher:
         return [((expected - data.origin) / data.scale).clip(*bounds) for expected in by_set]
 
     def _as_users_rows(self, data: Canonical, cells: np.ndarray) -> Any:
+        """Canonical cells with the columns and types of the user's `X`, as the teacher needs."""
         whole_rows = np.tile(self._encoded[0], (len(cells), 1))  # for the constant columns
         whole_rows[:, data.columns] = cells
         return rows_like(self._X, self._encoded, whole_rows)
@@ -59,6 +62,8 @@ class OutsideTeacher:
         if self._target.discrete:
             y = self._classes[y]
         weights = data.users_weights[is_training]
+        if self._target.discrete and (y == y[0]).all():  # which many classifiers refuse
+            return DummyClassifier().fit(X, y)
         estimator = clone(self._estimator)
         if (weights != 1).any() and has_fit_parameter(estimator, "sample_weight"):
             return estimator.fit(X, y, sample_weight=weights)
@@ -92,6 +97,7 @@ class OutsideTeacher:
 
 
 def _is_fitted(estimator: Any) -> bool:
+    """Whether it can be asked as it is. One without `fit` can be used in no other way."""
     if not hasattr(estimator, "fit"):
         return True
     try:
