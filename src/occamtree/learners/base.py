@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from occamtree.learners.parameters import Parameter
@@ -42,6 +43,7 @@ class Learner:
     smoothing: float = 0.0
 
     @classmethod
+    @cache
     def parameters(cls) -> dict[str, Parameter]:
         declared = fields(cls)  # type: ignore[arg-type]
         return {field.name: field.metadata["parameter"] for field in declared}

@@ -1,6 +1,6 @@
 """From a learner's name and parameters to a fitted model."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -50,10 +50,13 @@ def fit_configured(
 
 def _worth_keeping(learner: Learner) -> dict[str, Any]:
     """A copy of the parameters, which the user may go on to change, without any estimator."""
-    return {
-        name: None if parameter.is_object else deepcopy(getattr(learner, name))
-        for name, parameter in learner.parameters().items()
-    }
+    kept = learner.settings()
+    for name, parameter in learner.parameters().items():
+        if parameter.is_object:
+            kept[name] = None
+        elif parameter.allowed.type in (dict, Collection) and kept[name] is not None:
+            kept[name] = deepcopy(kept[name])
+    return kept
 
 
 def _with_rows(scored: ScoredTree, table: Table) -> ScoredTree:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occamtree.jit import inline, kernel
-from occamtree.trees.decision import decisions
+from occamtree.trees.decision import ROUNDING, decisions
 from occamtree.trees.tree import MEAN, Tree, classes_of
 
 _ROOT_SHARE = 0.3  # of the prior, so that no class fades away along a deep path
@@ -128,11 +128,21 @@ def _shrink_below_root(tree: Tree, smoothing: float, probabilities: np.ndarray) 
 
 def led_by(probabilities: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """Move each row toward certainty of its class, just until that class leads. Works in place."""
-    is_behind = probabilities.argmax(axis=1) != classes
-    loses_a_tie = decisions(probabilities, costs=None) != classes
-    rows = np.flatnonzero(is_behind | loses_a_tie)
+    is_rivalled = np.zeros(len(classes), bool)
+    _mark_rivalled(probabilities, classes, is_rivalled)
+    rows = np.flatnonzero(is_rivalled)
     if len(rows):
         gaps = probabilities[rows].max(axis=1) - probabilities[rows, classes[rows]] + _LEAD
         probabilities[rows, classes[rows]] += gaps
         probabilities[rows] /= 1 + gaps[:, None]
     return probabilities
+
+
+@kernel
+def _mark_rivalled(probabilities: np.ndarray, classes: np.ndarray, marks: np.ndarray) -> None:
+    """Mark the rows in which another class is likelier, or comes first and ties."""
+    for row in range(len(classes)):
+        of_class = probabilities[row, classes[row]]
+        for label in range(probabilities.shape[1]):
+            margin = ROUNDING if label < classes[row] else 0.0
+            marks[row] |= probabilities[row, label] > of_class - margin
