@@ -8,7 +8,7 @@ from support.tables import random_table
 
 from occamtree.complexity.measures import MEASURES, TEST_ROWS
 from occamtree.models.fit import fit_model
-from occamtree.study.files import read_json, read_splits
+from occamtree.study.files import read_json, read_splits, read_texts, write_texts
 from occamtree.study.tree_archive import read_models, write_models
 from workflow.scripts import compress, evaluate, forest, predict, serialize, split, train, validate
 
@@ -70,3 +70,14 @@ def test_trees_survive_a_file_of_several_batches(tmp_path):
     assert "nodes_1" in np.load(tmp_path / "trees.npz")
     read = read_models(tmp_path / "trees.npz", table.schema)
     np.testing.assert_equal([each.tree for each in read], [each.tree for each in models])
+
+
+def test_an_intermediate_appears_only_when_it_is_whole(tmp_path):
+    def texts():
+        yield 0, b"first"
+        assert not (tmp_path / "0-1.texts").exists()
+        yield 1, b"second"
+
+    write_texts(tmp_path / "0-1.texts", texts())
+    assert [path.name for path in tmp_path.iterdir()] == ["0-1.texts"]
+    assert list(read_texts(tmp_path / "0-1.texts")) == [(0, b"first"), (1, b"second")]

@@ -16,7 +16,7 @@ from occamtree.complexity.k_complexity import size_of
 from occamtree.complexity.rewrites import REWRITES
 from occamtree.data.splits import shuffled
 from occamtree.data.table import Table
-from occamtree.study.files import read_splits, read_texts, write_json
+from occamtree.study.files import drafted, read_splits, read_texts, write_json
 from occamtree.study.tree_archive import read_models
 
 _SPLITS_WITH_VARIANCE = 10  # only the first ones, since each shuffle costs a compression
@@ -41,11 +41,27 @@ def run(
     `measures` gives each one's compressor and rewrite. Only the output of the compressor `stored`
     is kept. Without a `seed`, nothing is shuffled.
     """
-    folder = Path(blocks)
-    folder.mkdir(parents=True)
-    cell_measures = [name for name, (compressor, _) in measures.items() if compressor == TABLE]
-    text_measures = {name: how for name, how in measures.items() if name not in cell_measures}
     cell_sizes = _cell_sizes(table, splits, trees, rows)  # reads nothing until it is asked
+    with drafted(blocks) as folder:
+        folder.mkdir(parents=True)
+        _fill(folder, texts, cell_sizes=cell_sizes, measures=measures, stored=stored, seed=seed)
+
+
+def _fill(
+    folder: Path,
+    texts: str,
+    cell_sizes: Iterator[float],
+    measures: dict[str, tuple[str, str | None]],
+    stored: str,
+    seed: int | None,
+) -> None:
+    """Write the folder's files. `cell_sizes` has each split's size under a compressor of cells."""
+    cell_measures = [
+        name
+        for name, (compressor, _) in measures.items()
+        if compressor_named(compressor).reads_cells
+    ]
+    text_measures = {name: how for name, how in measures.items() if name not in cell_measures}
 
     records = []
     for number, text in read_texts(texts):

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,12 +26,36 @@ class Split(NamedTuple):
         return self.train if kind == "train" else self.test
 
 
+@contextmanager
+def drafted(output: PathLike) -> Iterator[Path]:
+    """Yield a path to write a file or folder at, which gets the output's name once it is whole.
+
+    Snakemake notes that a job has started only after starting it. A run that is killed in between
+    would otherwise leave half an output, which the next run takes for a finished one.
+    """
+    draft = Path(output).with_name(f".draft-{Path(output).name}")
+    _remove(draft)  # of a killed run
+    try:
+        yield draft
+        draft.replace(output)
+    finally:
+        _remove(draft)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def write_splits(
     path: PathLike, numbers: range, test_masks: Iterator[np.ndarray], n_rows: int
 ) -> None:
     """Write each split as one bit for each row, which is set for a test row."""
     packed = [np.packbits(is_test) for is_test in test_masks]
-    np.savez(path, numbers=numbers, n_rows=n_rows, is_test=packed)
+    with drafted(path) as draft, draft.open("wb") as file:
+        np.savez(file, numbers=numbers, n_rows=n_rows, is_test=packed)
 
 
 def read_splits(path: PathLike) -> Iterator[Split]:
@@ -44,7 +70,7 @@ def read_splits(path: PathLike) -> Iterator[Split]:
 
 def write_texts(path: PathLike, texts: Iterable[tuple[int, bytes]]) -> None:
     """Write each split's text, after a line with the split's number and the text's length."""
-    with Path(path).open("wb") as file:
+    with drafted(path) as draft, draft.open("wb") as file:
         for number, text in texts:
             file.write(b"split %d: %d bytes\n" % (number, len(text)))
             file.write(text)
@@ -63,7 +89,7 @@ def read_texts(path: PathLike) -> Iterator[tuple[int, bytes]]:
 
 def write_arrays(path: PathLike, arrays: Iterable[np.ndarray]) -> None:
     """Write arrays one after another in NumPy's format, so that only one need be in memory."""
-    with Path(path).open("wb") as file:
+    with drafted(path) as draft, draft.open("wb") as file:
         for array in arrays:
             np.save(file, array)
 
@@ -77,7 +103,8 @@ def read_arrays(path: PathLike) -> Iterator[np.ndarray]:
 
 
 def write_json(path: PathLike, content: Any) -> None:
-    Path(path).write_text(json.dumps(content) + "\n", "utf-8")
+    with drafted(path) as draft:
+        draft.write_text(json.dumps(content) + "\n", "utf-8")
 
 
 def read_json(path: PathLike) -> Any:

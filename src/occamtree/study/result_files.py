@@ -11,6 +11,7 @@ import pandas as pd
 
 from occamtree.errors import InputError
 from occamtree.files import PathLike
+from occamtree.study.files import drafted
 from occamtree.study.sweeps import base_name, settings_of, variant_name
 
 _DATA_COLUMNS = ("dataset", "collection")
@@ -26,7 +27,10 @@ def write_table(frame: pd.DataFrame, path: PathLike) -> None:
     if clashing:
         raise InputError(f"{clashing[0]!r} cannot be swept, since the results have such a column")
     with_base_names = frame.assign(**{column: names[column].map(base_name) for column in names})
-    with_base_names.join(swept).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    with drafted(path) as draft:
+        with_base_names.join(swept).to_csv(
+            draft, index=False, float_format="%.10g", lineterminator="\n"
+        )
 
 
 def read_result(file: Any, variants: Collection[str] = ()) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from occamtree.data.table import Schema
 from occamtree.files import LOADING_ARRAYS, PathLike
 from occamtree.models.model import Model
 from occamtree.models.predictor import Predictor
+from occamtree.study.files import drafted
 from occamtree.trees.outputs import ScoredTree
 from occamtree.trees.tree import NODE, Tree
 
@@ -28,7 +29,7 @@ ArrayReader = Callable[[str], np.ndarray]
 
 def write_models(path: PathLike, models: Iterable[Predictor]) -> None:
     """The models must all come from one learner."""
-    with zipfile.ZipFile(path, "w") as archive:
+    with drafted(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for number, batch in enumerate(_batches(models)):
             for name, array in batch.items():
                 with archive.open(f"{name}_{number}.npy", "w", force_zip64=True) as file:
