@@ -20,7 +20,7 @@ from occamtree.estimators.inputs import training_data
 from occamtree.models.model import Model
 from occamtree.trees.occam.search import search
 from occamtree.trees.occam.task import Task
-from occamtree.trees.teaching.booster import fit_boosters
+from occamtree.trees.teaching.booster import Boosting
 from occamtree.trees.teaching.canonical import canonical
 from occamtree.trees.teaching.sample import search_sample
 from occamtree.trees.teaching.settings import Settings
@@ -110,7 +110,7 @@ def prepared(X, y, classify, settings):
 def test_the_booster_is_about_as_good_as_scikit_learns():
     X, y = make_friedman1(7000, noise=1, random_state=0)
     data = prepared(X[:4000], y[:4000], False, Settings())
-    ours = fit_boosters(data, Settings())[-1].expected(X[4000:, data.columns])
+    ours = Boosting(data, Settings()).on_all_rows().expected(X[4000:, data.columns])
     theirs = HistGradientBoostingRegressor(random_state=0).fit(X[:4000], y[:4000])
     squared_error = np.mean((data.in_users_units(ours[:, 0]) - y[4000:]) ** 2)
     assert squared_error < 1.2 * np.mean((theirs.predict(X[4000:]) - y[4000:]) ** 2)

@@ -112,7 +112,8 @@ def _sizes_per_weight(table: Table, weights: np.ndarray) -> np.ndarray:
     """Each row's size per unit of its weight; empty if the weights are the sizes."""
     if table.sizes is None:
         return np.empty(0)
-    return table.sizes / np.where(weights == 0, 1, weights)  # a row of no weight is never read
+    # Adding the condition is several times as quick as `np.where`, which counts in a booster.
+    return table.sizes / (weights + (weights == 0))  # a row of no weight is never read
 
 
 class _Grower:

@@ -69,7 +69,7 @@ class Stack:
     @classmethod
     def of(cls, table: Table, weights: np.ndarray, columns: Columns) -> "Stack":
         """One slice at the root, with the rows of positive weight, which `columns` must hold."""
-        kept = weights > 0
+        kept = np.flatnonzero(weights > 0)  # indexing by a mask is slow where it is random
         rows = unranked_entries(table)[kept]
         room = columns.entries.shape[1]
         tasks = np.zeros(_FIRST_HEIGHT, TASK)

@@ -106,6 +106,7 @@ class Booster:
         gradient, hessian = self._projected(expected, hessians)
         hessian = hessian.clip(min=0) + _LEAST_HESSIAN * hessian.mean() + 1e-12
 
+        # A row that is left out gets a weight of 0.
         in_sample = self._random.random(len(gradient)) < 0.5
         in_sample[self._weights.argmax()] = True  # so that a tiny table's sample has a row
         tree = grow(
@@ -138,13 +139,28 @@ class Booster:
         return np.einsum("rk,k->r", self.residuals, direction), variance
 
 
-def fit_boosters(data: Canonical, settings: Settings) -> list[Booster]:
-    """A booster for each of the `training_sets`, with the rounds that are best on held-out rows."""
-    problem = _Problem(data, settings)
-    *boosters, on_all_rows = [
-        Booster(problem, weights=np.where(is_training, data.weights, 0), seed=number)
-        for number, is_training in enumerate(data.training_sets)
-    ]
+class Boosting:
+    """The folds' boosters, with the rounds that are best on held-out rows, and the last one."""
+
+    def __init__(self, data: Canonical, settings: Settings) -> None:
+        self._data = data
+        self._problem = _Problem(data, settings)
+        self.of_folds = [self._new_booster(number) for number in range(len(data.folds))]
+        _boost_while_it_gains(self.of_folds, data, settings)
+
+    def on_all_rows(self) -> Booster:
+        booster = self._new_booster(len(self._data.folds))
+        for _ in range(2 * len(self.of_folds[0].trees)):
+            booster.add_tree(self._problem.settings.learning_rate / 2)
+        return booster
+
+    def _new_booster(self, training_set: int) -> Booster:
+        weights = np.where(self._data.training_sets[training_set], self._data.weights, 0)
+        return Booster(self._problem, weights, seed=training_set)
+
+
+def _boost_while_it_gains(boosters: list[Booster], data: Canonical, settings: Settings) -> None:
+    """Add trees to the folds' boosters in step, and keep those up to the least held-out loss."""
     held_out_weights = [np.where(is_held_out, data.weights, 0) for is_held_out in data.folds]
 
     def held_out_loss() -> float:
@@ -166,9 +182,6 @@ def fit_boosters(data: Canonical, settings: Settings) -> list[Booster]:
             break
     for booster in boosters:
         del booster.trees[best_rounds:]
-    for _ in range(2 * best_rounds):
-        on_all_rows.add_tree(settings.learning_rate / 2)
-    return [*boosters, on_all_rows]
 
 
 def _starting_scores(problem: _Problem, weights: np.ndarray) -> np.ndarray:

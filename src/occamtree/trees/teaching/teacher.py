@@ -10,7 +10,7 @@ import numpy as np
 
 from occamtree.data.table import Table
 from occamtree.trees.forest.predict import ForestParams, forest_predictions
-from occamtree.trees.teaching.booster import fit_boosters
+from occamtree.trees.teaching.booster import Booster, Boosting
 from occamtree.trees.teaching.canonical import Canonical
 from occamtree.trees.teaching.settings import Settings
 from occamtree.trees.teaching.totals import label_matrix
@@ -24,23 +24,23 @@ class DefaultTeacher:
     def soft_labels(self, data: Canonical, cells: np.ndarray) -> list[np.ndarray]:
         """See `Teacher`. The better kind is chosen once, over all folds, and used in each."""
         if len(data.table.schema.target.levels) <= self.settings.booster_classes:
-            boosters = fit_boosters(data, self.settings)
-            of_boosters = [booster.expected(cells) for booster in boosters]
-            if not self._forest_is_better(data, of_boosters):
-                return of_boosters
+            boosting = Boosting(data, self.settings)
+            if not self._forest_is_better(data, boosting.of_folds):
+                boosters = [*boosting.of_folds, boosting.on_all_rows()]
+                return [booster.expected(cells) for booster in boosters]
         return [self._of_forest(data, rows, cells) for rows in data.training_sets]
 
-    def _forest_is_better(self, data: Canonical, of_boosters: list[np.ndarray]) -> bool:
+    def _forest_is_better(self, data: Canonical, boosters: list[Booster]) -> bool:
         """Whether it has the lower loss on the rows that the folds hold out."""
         if self.settings.forest_trees == 0:
             return False
         labels = label_matrix(data.table)
         advantage = 0.0
-        for is_held_out, of_booster in zip(data.folds, of_boosters, strict=False):
-            rows = np.flatnonzero(is_held_out)  # the table's own rows come first among the cells
-            of_forest = self._of_forest(data, ~is_held_out, data.table.X[rows])
-            saved = _losses(of_booster[rows], labels[rows]) - _losses(of_forest, labels[rows])
-            advantage += (data.weights[rows] * saved).sum()
+        for is_held_out, booster in zip(data.folds, boosters, strict=True):
+            cells = data.table.X[is_held_out]
+            of_booster = _losses(booster.expected(cells), labels[is_held_out])
+            of_forest = _losses(self._of_forest(data, ~is_held_out, cells), labels[is_held_out])
+            advantage += (data.weights[is_held_out] * (of_booster - of_forest)).sum()
         return advantage > 0
 
     def _of_forest(self, data: Canonical, is_training: np.ndarray, cells: np.ndarray) -> np.ndarray:
