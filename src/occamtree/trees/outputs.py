@@ -89,7 +89,8 @@ def frequencies(tree: Tree) -> np.ndarray:
 
 def shrunk(tree: Tree, smoothing: float) -> np.ndarray:
     """By node of a compact tree, the probabilities of the module's formula."""
-    probabilities = tree.values / tree.nodes["weight"][0]  # final for the root
+    probabilities = np.empty_like(tree.values)
+    probabilities[0] = tree.values[0] / tree.nodes["weight"][0]
     _shrink_below_root(tree, float(smoothing), probabilities)
     probabilities /= probabilities.sum(axis=1, keepdims=True)  # mends the rounding
     return probabilities
