@@ -270,7 +270,7 @@ def sum_of_stumps(occamtree):
     for column in ("income", "branch"):
         frame = loans()[["income", "branch", "amount"]].copy()
         frame["branch" if column == "income" else "income"] = 0
-        frame["amount"] += 100 * (frame[column] - frame[column].mean())  # so that a test pays
+        frame["amount"] += 2000 * (frame.branch - frame.branch.mean())  # so that a test pays
         frame.to_csv("one.csv", index=False)
         occamtree("fit one.csv --target amount --max-leaves 2 -o stump.json")
         stump = load_model("stump.json")

@@ -35,6 +35,7 @@ from occamtree.trees.threads import CELLS_PER_THREAD, thread_count
 from occamtree.trees.tree import blank_tree, n_leaves
 
 _EVERY_SIZE_UP_TO = 32  # leaves; a monotone tree gets a budget for each size below this
+_NO_TEST_PAYS = "no test that the limits allow predicts held-out rows better"
 
 
 class Found(NamedTuple):
@@ -71,14 +72,15 @@ def search(table: Table, weights: np.ndarray, task: Task) -> Found:
     if teacher.is_held_out:
         ceiling = pooled([trial.of_teacher for trial in trials], [trial.weight for trial in trials])
         sizes = sizes._replace(ceiling=ceiling)
+    has_signal = teaching.finds_signal(settings.evidence)
     if task.max_leaves is not None:  # a leaf leans on the teacher, so more of them do no harm
         chosen = len(sizes.alternatives) - 1
-    elif teaching.finds_signal(settings.evidence):
+    elif has_signal:
         chosen = int(np.argmin(sizes.table["priced_loss"]))
     else:
-        return Found(sizes.cut(0), sizes._replace(why_no_test=_no_signal(all_rows, task)))
+        chosen = 0
     if chosen == 0 and task.max_leaves != 1:
-        why = "no test that the limits allow predicts held-out rows better"
+        why = _NO_TEST_PAYS if has_signal else _no_signal(all_rows, task)
         sizes = sizes._replace(why_no_test=why)
     return Found(sizes.alternatives[chosen].trees, sizes)
 
