@@ -119,7 +119,7 @@ def test_no_threshold_could_be_rounder_and_every_leaf_holds_its_real_rows(cancer
                 (node["child"], rows[values <= cut]),
                 (node["child"] + 1, rows[values > cut]),
             ]
-    assert len(pending) > 10
+    assert len(pending) > 20
 
 
 def test_single_precision_thresholds_print_round(cancer):
